@@ -1,0 +1,1 @@
+"""Reference agents and bridges, built on `maxd.sdk` alone."""

@@ -1,0 +1,1 @@
+"""Lets several voice assistants share one speaker and microphone."""

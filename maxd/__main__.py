@@ -1,0 +1,3 @@
+from maxd.cli.main import main
+
+main(prog_name="maxd")
