@@ -1,0 +1,1 @@
+"""From microphone samples to wakes. `path.Hearing` is the way in."""

@@ -1,0 +1,33 @@
+"""What the parts of the wake word detector share: the shape of audio, and stored weights."""
+
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from maxd.errors import MaxdError
+from maxd.models import FORMAT
+
+RATE = 16000
+HOP = 1280
+HOP_SECONDS = HOP / RATE
+
+Floats = NDArray[np.float32]
+
+
+def load_weights(path: Path) -> dict[str, Floats]:
+    """Reads a file that `maxd models fetch` wrote."""
+    try:
+        with np.load(path) as file:
+            weights = dict(file)
+        version = int(weights.pop("format"))
+    except FileNotFoundError:
+        raise MaxdError(f"{path} is missing: run `maxd models fetch`") from None
+    except OSError as error:
+        raise MaxdError(f"cannot read {path}: {error.strerror}") from None
+    except (BadZipFile, ValueError, KeyError, EOFError, TypeError):
+        raise MaxdError(f"{path} is damaged: run `maxd models fetch --force`") from None
+    if version > FORMAT:
+        raise MaxdError(f"{path} was written by a later maxd: run `maxd models fetch --force`")
+    return weights

@@ -1,0 +1,112 @@
+"""openWakeWord's word models. Each scores the last few embeddings, and keeps no state."""
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from maxd.errors import MaxdError
+from maxd.extras import require
+from maxd.hearing.arrays import Floats, load_weights
+from maxd.hearing.features import EMBEDDING
+
+LONGEST = 64  # embeddings, which is five seconds
+
+
+@dataclass(frozen=True)
+class Head:
+    length: int
+    score: Callable[[Floats], float]  # of `length` embeddings, flattened
+
+
+def load_head(path: Path) -> Head:
+    head = {".npz": _built_in, ".onnx": _onnx, ".tflite": _tflite}[path.suffix.lower()](path)
+    head.score(np.zeros(head.length * EMBEDDING, np.float32))  # a model that cannot run fails now, not while listening
+    return head
+
+
+class _Network:
+    """Two hidden layers, each with or without a layer norm, and a sigmoid."""
+
+    def __init__(self, stored: dict[str, Floats], first: int) -> None:
+        self._hidden = []
+        for index in (first, first + 1):
+            weights, bias, scale, shift = (stored.get(f"{index}.{p}") for p in ("weights", "bias", "scale", "shift"))
+            assert weights is not None and bias is not None
+            if scale is not None:  # centred weights give centred values, which is half of the norm
+                weights, bias = weights - weights.mean(axis=0), bias - bias.mean()
+            self._hidden.append((weights, bias, scale, shift, np.zeros_like(bias)))
+        self._weights, self._bias = stored[f"{first + 2}.weights"][0], float(stored[f"{first + 2}.bias"][0])
+
+    def __call__(self, values: Floats) -> float:
+        for weights, bias, scale, shift, zeros in self._hidden:
+            values = weights.dot(values)
+            values += bias
+            if scale is not None and shift is not None:
+                values *= (float(values.dot(values)) / len(values) + 1e-5) ** -0.5
+                values *= scale
+                values += shift
+            np.maximum(values, zeros, out=values)
+        return 0.5 + 0.5 * math.tanh((float(values.dot(self._weights)) + self._bias) / 2)
+
+
+def _built_in(path: Path) -> Head:
+    stored = load_weights(path)
+    length, network = stored["0.weights"].shape[1] // EMBEDDING, _Network(stored, 0)
+    if "3.weights" not in stored:
+        return Head(length, network)
+    verifier = _Network(stored, 3)
+    return Head(length, lambda values: score if (score := network(values)) < 0.5 else verifier(values))
+
+
+def _onnx(path: Path) -> Head:
+    require("onnx", "onnxruntime")
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it reports home otherwise
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.inter_op_num_threads = options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    source = session.get_inputs()[0]
+    length, name = _length(path, source.shape), source.name
+    return Head(length, lambda values: _only(session.run(None, {name: values.reshape(1, length, EMBEDDING)})[0]))
+
+
+def _tflite(path: Path) -> Head:
+    require("tflite", "ai_edge_litert")
+    from ai_edge_litert.interpreter import Interpreter
+
+    interpreter = Interpreter(model_content=path.read_bytes(), num_threads=1)
+    source, result = interpreter.get_input_details()[0], interpreter.get_output_details()[0]
+    shape = source["shape"].tolist()
+    # Some ONNX-to-TFLite converters swap the last two axes.
+    swapped = len(shape) == 3 and shape[1] == EMBEDDING
+    length = _length(path, [shape[0], shape[2], shape[1]] if swapped else shape)
+    interpreter.allocate_tensors()
+
+    def score(values: Floats) -> float:
+        embeddings = values.reshape(1, length, EMBEDDING)
+        interpreter.set_tensor(source["index"], embeddings.swapaxes(1, 2) if swapped else embeddings)
+        interpreter.invoke()
+        return _only(interpreter.get_tensor(result["index"]))
+
+    return Head(length, score)
+
+
+def _length(path: Path, shape: Sequence[object]) -> int:
+    match shape:
+        case [_, int(length), width] if width == EMBEDDING and 0 < length <= LONGEST:
+            return length
+        case [_, _, 40]:
+            raise MaxdError(f"{path} is a microWakeWord model: it needs its manifest, {path.stem}.json, beside it")
+    raise MaxdError(f"{path} is not an openWakeWord word model: it takes {shape}, not [1, 1 to {LONGEST}, {EMBEDDING}]")
+
+
+def _only(scores: Floats) -> float:
+    if scores.size != 1:
+        raise ValueError(f"it gives {scores.size} scores, and a wake word has one")
+    return float(scores.item())

@@ -1,0 +1,48 @@
+"""microWakeWord, the second engine. Its models keep their own state, so each stream loads its own."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from maxd.extras import require
+from maxd.hearing.arrays import Floats
+
+
+def manifest_of(model: Path) -> Path | None:
+    """The microWakeWord manifest that `model` is, or that lies beside it."""
+    if model.suffix.lower() == ".json":
+        return model
+    beside = model.with_suffix(".json")
+    # openWakeWord models are passed around with JSON files beside them too.
+    if model.suffix.lower() == ".tflite" and beside.is_file() and b'"micro"' in beside.read_bytes():
+        return beside
+    return None
+
+
+class MicroModel:
+    def __init__(self, manifest: Path) -> None:
+        require("micro", "pymicro_wakeword")
+        from pymicro_wakeword import MicroWakeWord
+
+        self._model = MicroWakeWord.from_config(manifest)
+        self.threshold = float(self._model.probability_cutoff)
+
+    def score(self, frames: list[Any]) -> float:
+        return max((self._model.process_streaming_prob(frame) or 0.0 for frame in frames), default=0.0)
+
+    def reset(self) -> None:
+        self._model.reset()
+
+
+class MicroEngine:
+    def __init__(self) -> None:
+        from pymicro_wakeword import MicroWakeWordFeatures
+
+        self._features = MicroWakeWordFeatures()
+
+    def scores(self, samples: Floats, models: Mapping[str, MicroModel]) -> dict[str, float]:
+        pcm = (samples.clip(-1, 32767 / 32768) * 32768).astype(np.int16)
+        frames = list(self._features.process_streaming(pcm.tobytes()))
+        return {name: model.score(frames) for name, model in models.items()}

@@ -1,0 +1,96 @@
+"""The one hearing path, for the sound card, the simulated room and recordings alike.
+
+microphone -> echo canceller -> detector -> trigger -> wake
+speaker ---------^--------------> veto -------^
+"""
+
+from collections import deque
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
+from maxd.hearing.detector import Detector
+from maxd.hearing.echo import Canceller
+from maxd.hearing.trigger import Candidate, Trigger
+from maxd.hearing.veto import Veto
+from maxd.models import Word
+
+__all__ = ["HOP", "RATE", "Heard", "Hearing", "Wake"]
+
+LATE = 0.12  # seconds by which a model may fire after its word has ended
+SPOKEN = 2 * RATE
+KEPT_HOPS = 40
+
+
+@dataclass(frozen=True)
+class Wake:
+    word: str
+    score: float
+    time: float  # when the word ended
+    spoken: Floats  # up to two seconds that end with the word
+    since: Floats  # from there to the end of the hop
+
+
+@dataclass(frozen=True)
+class Heard:
+    samples: Floats  # with the echo removed
+    scores: dict[str, float]
+    echo_reduction: float  # dB
+    wake: Wake | None
+
+
+class Hearing:
+    """Not thread-safe: call it from one thread."""
+
+    def __init__(self, words: Sequence[Word], cancel_echo: bool = True) -> None:
+        threadpool_limits(1, "blas")  # on products this small, more threads only spin
+        self._detector = Detector(words)
+        self._veto = Veto(words, self._detector)
+        self._trigger = Trigger(self._veto)
+        self._canceller = Canceller() if cancel_echo else None
+        self._recent: deque[Floats] = deque(maxlen=KEPT_HOPS)
+        self._hop = 0
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        return self._detector.thresholds
+
+    def set_words(self, words: Sequence[Word]) -> None:
+        """Keeps the echo's state and the models that are loaded. Changes nothing if a model cannot be used."""
+        self._detector.set_words(words)
+        self._veto.set_words(words)
+
+    def disarm(self, names: Set[str]) -> None:
+        """Until the next call, these words are scored, but neither wake nor beat another word."""
+        self._trigger.disarmed = frozenset(names)
+
+    def reset(self) -> None:
+        """Forgets all that the microphone heard. What was played stays: its echo may be yet to come."""
+        self._detector.reset()
+        self._trigger.reset()
+        self._recent.clear()
+
+    def play(self, samples: Floats, position: int, time: float) -> None:
+        """Takes (frames, channels) that sounded at `time`, from frame `position` on the speaker's own clock."""
+        self._veto.play(samples, position, time)
+        if self._canceller:
+            self._canceller.play(samples, position, time)
+
+    def hear(self, samples: Floats, time: float) -> Heard:
+        """Takes HOP samples, the first of them captured at `time`."""
+        if self._canceller:
+            samples = self._canceller.cancel(samples, time)
+        self._recent.append(samples.copy())
+        self._hop += 1
+        scores = self._detector.scores(samples)
+        winner = self._trigger.step(scores, self.thresholds, self._hop, time + HOP_SECONDS)
+        reduction = self._canceller.reduction if self._canceller else 0.0
+        return Heard(samples, scores, reduction, self._wake(winner) if winner else None)
+
+    def _wake(self, winner: Candidate) -> Wake:
+        audio = np.concatenate(self._recent)
+        end = max(0, len(audio) - (self._hop - winner.hop) * HOP - round(LATE * RATE))
+        return Wake(winner.word, winner.score, winner.time - LATE, audio[max(0, end - SPOKEN) : end], audio[end:])

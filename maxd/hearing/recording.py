@@ -1,0 +1,80 @@
+"""Runs sound files through the hearing path as a sound card would deliver them, in constant memory."""
+
+from collections.abc import Iterator
+from itertools import chain, repeat
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import soundfile
+import soxr
+
+from maxd.errors import MaxdError
+from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
+from maxd.hearing.path import Heard, Hearing
+
+TAIL = 6  # hops of silence after the end, so that a word in a file's last moment is still decided
+LOUDEST = 16.0  # a float file can hold anything
+
+
+class Moment(NamedTuple):
+    """One hop."""
+
+    time: float
+    microphone: Floats
+    played: Floats | None
+    heard: Heard
+
+
+def hear_file(
+    hearing: Hearing, recording: Path, playback: Path | None = None, channel: int | None = None
+) -> Iterator[Moment]:
+    """Playback is given hop by hop, never ahead of the microphone."""
+    played = _hops(playback) if playback else iter(())
+    microphone = (_mono(hop, channel, recording) for hop in _hops(recording))
+    for index, hop in enumerate(chain(microphone, repeat(np.zeros(HOP, np.float32), TAIL))):
+        time = index * HOP_SECONDS
+        block = next(played, None)
+        if block is not None and block.any():
+            hearing.play(block, index * HOP, time)
+        yield Moment(time, hop, block, hearing.hear(hop, time))
+
+
+def _mono(hop: Floats, channel: int | None, path: Path) -> Floats:
+    if channel is None and hop.shape[1] > 1:
+        return hop.mean(axis=1)
+    if (channel or 0) >= hop.shape[1]:
+        raise MaxdError(f"{path} has no channel {channel}: its last is {hop.shape[1] - 1}")
+    return np.ascontiguousarray(hop[:, channel or 0])
+
+
+def _hops(path: Path) -> Iterator[Floats]:
+    """(HOP, channels) at RATE; the last is filled up with silence."""
+    rest = None
+    for block in _blocks(path):
+        rest = block if rest is None else np.concatenate([rest, block])
+        whole = len(rest) // HOP * HOP
+        yield from rest[:whole].reshape(-1, HOP, rest.shape[1])
+        rest = rest[whole:]
+    if rest is not None and len(rest):
+        yield np.pad(rest, ((0, HOP - len(rest)), (0, 0)))
+
+
+def _blocks(path: Path) -> Iterator[Floats]:
+    try:
+        with path.open("rb") as raw, soundfile.SoundFile(raw.fileno(), closefd=False) as file:
+            resampler = soxr.ResampleStream(file.samplerate, RATE, file.channels) if file.samplerate != RATE else None
+            while True:
+                block = file.read(min(file.samplerate, 48000), "float32", always_2d=True)
+                block = np.nan_to_num(block, copy=False).clip(-LOUDEST, LOUDEST)
+                yield resampler.resample_chunk(block, last=not len(block)) if resampler else block
+                if not len(block):
+                    return
+    except OSError as error:
+        raise MaxdError(f"cannot read {path}: {error.strerror}") from None
+    except soundfile.LibsndfileError as error:
+        raise MaxdError(f"cannot read {path} as sound: {error.error_string}") from None
+
+
+def check_readable(path: Path) -> None:
+    next(_blocks(path))

@@ -1,0 +1,79 @@
+"""Keeps the speaker from waking itself: a wake is dropped if the same word was in what was played.
+
+Playback is only kept, not scored. A second detector catches up on the last few seconds when a wake is a candidate.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
+from maxd.hearing.detector import Detector, hiss
+from maxd.models import Word
+
+SUSPECT = 0.1  # a score in the playback that counts as the word
+BEFORE, AFTER = 1.0, 0.24  # seconds around a wake in which it counts
+CONTEXT = 1.6  # seconds that the detector has to hear before its scores mean anything
+KEPT = CONTEXT + BEFORE + AFTER + 3.0  # playback arrives ahead of a microphone that may be queueing
+
+
+class Veto:
+    def __init__(self, words: Sequence[Word], like: Detector) -> None:
+        self._like = like
+        self._blocks: deque[tuple[float, int, Floats]] = deque()
+        self._played_until = -np.inf
+        self.set_words(words)
+
+    def set_words(self, words: Sequence[Word]) -> None:
+        self._detector = Detector(words, gated=False, like=self._like)
+        self._scores: deque[tuple[float, dict[str, float]]] = deque(maxlen=round(KEPT / HOP_SECONDS))
+        self._scored_until = -np.inf
+
+    def play(self, samples: Floats, position: int, time: float) -> None:
+        self._blocks.append((time, position, samples.copy()))
+        self._played_until = time + len(samples) / RATE
+        while self._blocks[0][0] + len(self._blocks[0][2]) / RATE < time - KEPT:
+            self._blocks.popleft()
+
+    def said(self, word: str, when: float, now: float) -> bool:
+        """Whether the speaker said `word` about `when`, as far as is known `now`."""
+        if self._silent(when):
+            return False
+        self._catch_up(when - BEFORE - CONTEXT, min(when + AFTER, self._known_until(now)))
+        limit = min(SUSPECT, self._detector.thresholds[word])
+        return any(scores[word] >= limit for time, scores in self._scores if time >= when - BEFORE)
+
+    def settled(self, when: float, now: float) -> bool:
+        """Whether `said` has heard enough for its no to be final."""
+        return self._silent(when) or self._known_until(now) >= when + AFTER - HOP_SECONDS / 2
+
+    def _silent(self, when: float) -> bool:
+        return self._played_until < when - BEFORE
+
+    def _known_until(self, now: float) -> float:
+        return max(now, self._played_until)
+
+    def _catch_up(self, start: float, end: float) -> None:
+        if self._scored_until < start:
+            self._detector.reset()
+            self._scored_until = start
+        hops = int((end - self._scored_until) / HOP_SECONDS + 0.5)
+        if hops <= 0:
+            return
+        for index, hop in enumerate(self._render(self._scored_until, hops * HOP).reshape(-1, HOP)):
+            self._scored_until += HOP_SECONDS
+            self._scores.append((self._scored_until, self._detector.scores(hop + hiss()[index % len(hiss())])))
+
+    def _render(self, start: float, length: int) -> Floats:
+        """What was played from `start` on, in mono. Times jitter, so only a block that follows a gap is placed by its."""
+        track = np.zeros(length, np.float32)
+        expected, index = None, 0
+        for time, position, samples in self._blocks:
+            if position != expected:
+                index = round((time - start) * RATE)
+            first, last = max(index, 0), min(index + len(samples), length)
+            if first < last:
+                track[first:last] = samples[first - index : last - index].mean(axis=1)
+            expected, index = position + len(samples), index + len(samples)
+        return track

@@ -1,0 +1,89 @@
+"""Where wake word models are kept and what they are called. Imports no numpy."""
+
+import os
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from maxd.errors import MaxdError
+
+DEFAULT_WORDS = ("alexa", "hey_jarvis", "hey_mycroft", "hey_rhasspy")
+FRONT_END = "front-end.npz"
+FORMAT = 1
+# A microWakeWord manifest comes before the .tflite file that it describes.
+KINDS = {".npz": "openWakeWord, built in", ".json": "microWakeWord", ".onnx": "ONNX", ".tflite": "TFLite"}
+LICENCE = (
+    "The default wake word models are openWakeWord's, by David Scripka, under CC BY-NC-SA 4.0: "
+    "not for commercial use. A product needs models of its own."
+)
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word to listen for. With no threshold, the model's default holds."""
+
+    name: str
+    model: Path
+    threshold: float | None = None
+
+
+def model_folder() -> Path:
+    return Path(os.environ.get("MAXD_MODELS") or user_data_path("maxd") / "models").expanduser()
+
+
+def installed() -> dict[str, Path]:
+    """The models in the model folder, by name."""
+    found: dict[str, Path] = {}
+    for suffix in KINDS:
+        for path in sorted(model_folder().glob(f"*{suffix}")):
+            if path.name != FRONT_END:
+                found.setdefault(_plain(path.stem), path)
+    return found
+
+
+def find_model(name: str, base: Path) -> Path:
+    """The file for a model's name, or for a path that may be relative to `base`."""
+    if is_path(name):
+        path = base / os.path.expanduser(name)  # noqa: PTH111 (pathlib's raises for an unknown user)
+        if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises for a name too long or a closed folder)
+            raise MaxdError(f"no such model file: {path}")
+        if path.suffix.lower() not in KINDS:
+            raise MaxdError(f"{path} is not a wake word model: its name must end in {' or '.join(KINDS)}")
+        return path.absolute()
+    models = installed()
+    if _plain(name) in models:
+        return models[_plain(name)].absolute()
+    if is_default(name):
+        raise MaxdError(f"the model for '{name}' is not in {model_folder()}: run `maxd models fetch`")
+    known = sorted({*models, *DEFAULT_WORDS})
+    nearest = get_close_matches(_plain(name), known, n=1)
+    hint = f"did you mean '{nearest[0]}'?" if nearest else f"give a model's path, or one of {', '.join(known)}"
+    raise MaxdError(f"unknown wake word '{name}': {hint}")
+
+
+def is_path(name: str) -> bool:
+    return "/" in name or name.lower().endswith(tuple(KINDS))
+
+
+def is_default(name: str) -> bool:
+    """Whether `fetch` supplies the model of that name."""
+    return _plain(name) in DEFAULT_WORDS
+
+
+def missing() -> bool:
+    """Whether `fetch` has anything to add."""
+    return not all((model_folder() / file).is_file() for file in (FRONT_END, *(f"{w}.npz" for w in DEFAULT_WORDS)))
+
+
+def fetch() -> None:
+    """Downloads the default models into the model folder, with progress and their licence on standard error."""
+    from maxd.models.download import fetch_into
+
+    fetch_into(model_folder())
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s,_-]+", "_", name.strip().lower())
