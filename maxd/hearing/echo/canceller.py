@@ -2,89 +2,147 @@
 
 import math
 from collections import deque
+from copy import deepcopy
 
 import numpy as np
 
-from maxd.hearing.echo import delay, loudspeaker, room
+from maxd.hearing.echo import delay
+from maxd.hearing.echo.alignment import STAMP_ERROR, Alignment
 from maxd.hearing.echo.drift import Tracker
-from maxd.hearing.echo.reference import Clock, Reference
-from maxd.hearing.echo.signals import BLOCK, MS, Samples, energy
+from maxd.hearing.echo.model import Model
+from maxd.hearing.echo.reference import Reference
+from maxd.hearing.echo.room import TAPS, Room
+from maxd.hearing.echo.signals import BLOCK, MS, RATE, Samples, energy
 
-LEAD = 6 * MS
-EARLIEST, LATEST = -100 * MS, 400 * MS
+LEAD = 8 * MS  # taps kept ahead of the direct sound
+HISTORY = 8
+SEARCHES = 12
+LOG = lambda *a: None
+PRIOR = 1.0
+FIRST = 4.0
+SURE = 10
 
 
 class Canceller:
     def __init__(self) -> None:
         self.reduction = 0.0
         self._reference = Reference()
-        self._clock = Clock(9)
-        self._count = 0
-        self._cursor = 0.0
-        self._lag = 0.0
-        self._tracker = Tracker()
-        self._room: room.Room | None = None
-        self._heard: deque[Samples] = deque(maxlen=6)
-        self._frames = np.zeros((1 + loudspeaker.CURVES, 2, room.PARTS, room.BINS), np.complex64)
-        self._stereo = 0
+        self._alignment = Alignment(self._reference)
+        self._model = Model(self._reference, Room(FIRST, placed=False), Tracker(), 0)
+        self._placed = False
+        self._history: deque[tuple[Samples, Samples]] = deque(maxlen=HISTORY)
+        self._idle = 1
+        self._unsure = 0
+        self._searches = 0.0
+        self._wait = 0
 
     def play(self, samples: Samples, position: int, time: float) -> None:
         self._reference.add(samples, position, time)
 
     def cancel(self, samples: Samples, time: float) -> Samples:
-        self._count += BLOCK
-        self._clock.stamp(self._count, time)
-        self._cursor += BLOCK * (1 + self._tracker.drift)
-        if not self._reference:
+        self._alignment.tick(time)
+        self._model.advance()
+        if not self._audible():
+            self._idle += 1
+            self.reduction = 0.0
             return samples
-        stamped = self._count + self._clock.origin - self._reference.clock.origin
-        self._reference.drop_before(stamped - 32000)
-        if not self._reference.sounds(stamped - LATEST - room.TAPS, stamped + BLOCK):
-            self._heard.clear()
-            return samples
-        if abs(stamped - self._lag - self._cursor) > 100 * MS:
-            self._cursor = stamped - self._lag
-        self._heard.append(samples.copy())
-        if self._room is None or (self.reduction < 3 and self._count // BLOCK % 4 == 0):
-            heard = np.concatenate(self._heard)
-            start = round(stamped) + BLOCK - len(heard) - LATEST
-            played = self._reference.read(start, len(heard) + LATEST - EARLIEST).mean(0)
-            index, score = delay.direct_sound(played, heard)
-            cursor = start + index + len(heard) - BLOCK + LEAD
-            if score > 9 and (self._room is None or abs(cursor - self._cursor) > LEAD):
-                self._cursor, self._lag = cursor, stamped - cursor
-                self._room = room.Room(energy(heard) / energy(played[index : index + len(heard)]))
-                self._frames[:] = 0
-                for age in range(len(self._heard) - 1, 0, -1):
-                    self._cursor = cursor - age * BLOCK
-                    self._step(self._room, self._heard[-1 - age])
-                self._cursor = cursor
-        if self._room is None:
-            return samples
-        out = self._step(self._room, samples)
-        self._lag += 0.02 * (stamped - self._cursor - self._lag)
+        self._anchor()
+        error = self._model.predict(samples)
+        if self._placed:
+            error = self._follow_jump(samples, error)
+        out = self._model.learn()
+        self._history.append((samples.copy(), error))
+        rival = self._start_afresh()
+        if rival is not None:
+            out = rival
         self.reduction += 0.1 * (10 * math.log10(energy(samples) / energy(out)) - self.reduction)
         return out
 
-    def _step(self, path: room.Room, heard: Samples) -> Samples:
-        whole = round(self._cursor)
-        played = self._reference.read(whole - room.NOW.start, room.FRAME)
-        spectra = room.forward(loudspeaker.mid_and_side(loudspeaker.curves(played)))
-        self._frames[:, :, 1:] = self._frames[:, :, :-1]
-        self._frames[:, 1, 0] = 0
-        self._frames[:, : len(played), 0] = spectra * np.exp(1j * room.OMEGA * np.float32(self._cursor - whole))
-        self._stereo = room.PARTS if len(played) == 2 else max(self._stereo - 1, 0)
-        frames = self._frames[:, : 2 if self._stereo else 1]
-        weights = self._tracker.weights
-        echoes = path.echo(frames)
-        echo = (echoes * weights[:, None]).sum(0)
-        effects = room.backward(np.vstack([echo * 1j * room.OMEGA, echo, echoes[1:]]))[:, room.NOW]
-        stretch = np.float32(self._tracker.drift) * np.arange(-BLOCK // 2, BLOCK // 2, dtype=np.float32)
-        error = heard - effects[1] - stretch * effects[0]
-        spectra = room.spectrum(np.vstack([error, effects]))
-        drive = (frames * weights[:, None, None, None]).sum(0)
-        step = self._tracker.update(spectra[1:], spectra[0], path.expected(drive, spectra[0])).astype(np.float32)
-        self._cursor += float(step[0])
-        path.weights *= 1 + step[1]
-        path.learn(drive, spectra[0] - step @ spectra[1:])
-        return error - step @ effects
+    def _audible(self) -> bool:
+        if not self._reference:
+            return False
+        first, last = self._alignment.window()
+        self._reference.drop_before(first - HISTORY * BLOCK - TAPS)
+        return self._reference.sounds(first - TAPS // 2, last + BLOCK)
+
+    def _anchor(self) -> None:
+        if self._idle and not self._placed:
+            self._model = Model(self._reference, Room(FIRST, placed=False), Tracker(), self._alignment.stamped + 40 * MS)
+            self._history.clear()
+            self._idle = self._wait = 0
+        if not self._placed:
+            return
+        model, expected = self._model, self._alignment.expected
+        first, last = self._alignment.window()
+        astray = abs(model.position - expected) > STAMP_ERROR
+        if self._idle or not first <= model.position <= last:
+            model.move(expected if astray else model.position)
+            if astray or model.tracker.coast(self._idle * BLOCK) > 0.2:
+                self._unsure = SEARCHES
+            model.tracker.loosen(0.2 if self._placed else 0)
+            self._history.clear()
+            self._idle, self._searches, self._wait = 0, SEARCHES, 0
+        self._astray = astray
+
+    def _follow_jump(self, heard: Samples, error: Samples) -> Samples:
+        model = self._model
+        self._searches = min(self._searches + 0.25, SEARCHES)
+        sharp = delay.sharpen(heard)
+        left = energy(delay.sharpen(error))
+        if left < 0.05 * energy(sharp):
+            self._unsure = max(self._unsure - 4, 0)
+            model.proven = True
+            self._alignment.found(model.position, 0.05)
+            return error
+        unsure = self._unsure or self._astray
+        model.proven |= left < 0.25 * energy(sharp)
+        if self._searches < 1 or not (unsure or model.proven):
+            self._unsure = 0
+            return error
+        self._searches -= 1
+        first, last = self._alignment.window()
+        echo = delay.sharpen(model.sweep(first, last - first + BLOCK))
+        index, best = delay.known_echo(echo, sharp)
+        if best < (0.9 if unsure else 0.4) * min(left, energy(sharp)) and abs(first + index - model.position) > 0.2:
+            LOG("jump", self._alignment._count / RATE, first + index - model.position, best / left, unsure)
+            model.move(first + index)
+            model.tracker.loosen(0.2)
+            self._unsure = self._unsure or 4
+            return model.predict(heard)
+        return error
+
+    def _start_afresh(self) -> Samples | None:
+        self._wait -= 1
+        if self._wait > 0:
+            return None
+        self._wait = 4 if self._placed or len(self._history) == HISTORY else 1
+        heard, errors = map(np.concatenate, zip(*self._history, strict=True))
+        if self._placed and (len(self._history) < 4 or energy(errors) < 0.1 * energy(heard)):
+            return None
+        first, last = self._alignment.window()
+        past = len(heard) - BLOCK
+        played = self._reference.read(first - past, last - first + len(heard)).mean(0)
+        if self._placed and delay.direct_sound(played, errors)[1] < 8:
+            return None
+        index, score = delay.direct_sound(played, heard)
+        if score < (8 if self._placed else SURE):
+            return None
+        gain = PRIOR * energy(heard) / energy(played[index : index + len(heard)])
+        tracker = deepcopy(self._model.tracker) if self._placed else Tracker()
+        tracker.loosen(0)
+        rival = Model(self._reference, Room(min(gain, 1e4), placed=True), tracker, first - past + index + LEAD - BLOCK)
+        history = []
+        for block, _ in self._history:
+            rival.advance()
+            history.append((block, rival.predict(block)))
+            out = rival.learn()
+        ratio = sum(energy(e) for _, e in history[-2:]) / energy(errors[-2 * BLOCK :])
+        LOG("rival", self._alignment._count / RATE, self._alignment.stamped - rival.position, score, ratio)
+        if self._placed and ratio > 0.5:
+            self._wait = HISTORY
+            return None
+        self._model, self._placed, self._unsure = rival, True, 0
+        self._history.extend(history)
+        self._history = deque(history, HISTORY)
+        self._alignment.found(rival.position)
+        return out

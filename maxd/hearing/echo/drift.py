@@ -5,7 +5,6 @@ frequencies, so they settle far sooner than the room's thousands of taps, even w
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from maxd.hearing.echo import loudspeaker
 from maxd.hearing.echo.signals import BLOCK, Samples, Spectra
@@ -29,7 +28,11 @@ class Tracker:
         self._covariance[TIMING] = self._covariance[:, TIMING] = 0
         self._covariance[TIMING, TIMING] = samples**2
 
-    def update(self, effects: Spectra, error: Spectra, noise: Samples) -> NDArray[np.float64]:
+    def coast(self, samples: int) -> float:
+        """How far the timing may have strayed over a silence this long. Crystals wander with temperature."""
+        return samples * float(np.sqrt(self._covariance[DRIFT, DRIFT]) + 1e-6)
+
+    def update(self, effects: Spectra, error: Spectra, noise: Samples) -> Samples:
         """How much of each effect (timing, gain, then the curves) is in `error`."""
         covariance = self._covariance
         covariance[TIMING] += BLOCK * covariance[DRIFT]
@@ -42,6 +45,6 @@ class Tracker:
         covariance = np.linalg.solve(np.eye(len(rows)) + covariance @ (rows @ rows.T), covariance)
         self._covariance = (covariance + covariance.T) / 2
         step = self._covariance @ (rows @ (error * scale).view(np.float32))
-        self.drift = min(max(self.drift + step[DRIFT], -MAX_DRIFT), MAX_DRIFT)
+        self.drift = min(max(self.drift + float(step[DRIFT]), -MAX_DRIFT), MAX_DRIFT)
         self.weights[1:] += step[GAIN + 1 :]
-        return step[TIMING:]
+        return step[TIMING:].astype(np.float32)
