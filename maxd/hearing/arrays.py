@@ -14,6 +14,7 @@ HOP = 1280
 HOP_SECONDS = HOP / RATE
 
 Floats = NDArray[np.float32]
+Scores = dict[str, float]  # by word
 
 
 def load_weights(path: Path) -> dict[str, Floats]:

@@ -8,6 +8,7 @@ made once, and a hop only replays a list of calls.
 
 from collections.abc import Callable
 from functools import partial
+from math import prod
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -18,9 +19,13 @@ from maxd.models import FRONT_END, model_folder
 FRAMES, BANDS, EMBEDDING = 8, 32, 96
 FRAME, STEP, OVERLAP = 512, 160, 480
 HOPS_SEEN = 10  # by one embedding
-POOLS = {2: (2, 2), 6: (1, 2), 10: (2, 2), 14: (1, 2), 18: (2, 2)}  # after which layer: along time and frequency
+POOLS = {2: 2, 6: 1, 10: 2, 14: 1, 18: 2}  # after which layer, and over how many rows; always over two columns
+BATCH = 4  # the most hops in one call
+RANGE = np.array(1e-8, np.float32)
 LAYERS = 20
 LEAK, FLOOR = np.array(0.2, np.float32), -0.4
+
+Calls = list[Callable[[], object]]
 
 
 class Weights:
@@ -52,65 +57,90 @@ class Spectrum:
         self._audio[:OVERLAP] = self._audio[HOP:]
         self._audio[OVERLAP:] = samples
         np.fft.rfft(self._frames * self._window, out=self._bins)
-        power: Floats = np.square(self._parts).dot(self._bands)
+        power: Floats = np.square(self._parts).dot(self._bands).ravel()
         return power
 
 
 class Embedder:
-    """Turns a hop's mel power into an embedding. The result is overwritten by the next call."""
+    """Turns the mel power of up to BATCH hops into their embeddings. The result is overwritten by the next call."""
 
     def __init__(self, weights: Weights) -> None:
-        self._calls: list[Callable[[], object]] = []
-        self._mel = values = np.zeros((FRAMES, BANDS, 1), np.float32)
-        self._floor = np.full(FRAMES * BANDS * weights.layers[0][1].shape[1], FLOOR, np.float32)
-        self._leaked = np.empty_like(self._floor)
-        for index, (kernel, matrix) in enumerate(weights.layers):
-            values = self._convolve(values, kernel, matrix)
-            if index in POOLS:  # the activation only rises, so it can follow the pooling and see fewer values
-                values = self._pool(values, *POOLS[index])
-            if index < LAYERS - 1:
-                self._activate(values.reshape(-1))
-        self._embedding = values.reshape(EMBEDDING)
+        self._layers = weights.layers
+        self._inputs: dict[int, Floats] = {}  # of each layer; they start with the rows kept from the last call
+        # All layers work in the same scratch space, which therefore stays in the processor's cache.
+        places, (inputs, outputs) = BATCH * FRAMES * BANDS, self._layers[1][1].shape  # the largest layer
+        self._patches = np.zeros(places * inputs, np.float32)
+        self._values, self._spare = np.zeros((2, places * outputs), np.float32)
+        self._floor = np.full_like(self._values, FLOOR)
+        self._programs: dict[int, tuple[Floats, Calls, Floats]] = {}
 
     def __call__(self, power: Floats) -> Floats:
-        mel = self._mel[:, :, 0]
-        np.maximum(power, max(float(power.max()) * 1e-8, 1e-10), out=mel)  # 80 dB below the hop's own peak
+        if len(power) not in self._programs:
+            self._programs[len(power)] = self._plan(len(power))
+        mel, calls, embeddings = self._programs[len(power)]
+        # Each hop is cut off 80 dB below its own peak.
+        np.maximum(power, power.max(axis=1, keepdims=True, initial=1e-2) * RANGE, out=mel)
         np.log10(mel, out=mel)
         mel += 2
-        for call in self._calls:
+        for call in calls:
             call()
-        return self._embedding
+        return embeddings
 
-    def _later(self, function: Callable[..., object], *arguments: object, **options: object) -> None:
-        self._calls.append(partial(function, *arguments, **options))
+    def _plan(self, hops: int) -> tuple[Floats, Calls, Floats]:
+        calls: Calls = []
+        mel = np.zeros((hops, FRAMES * BANDS), np.float32)
+        values = mel.reshape(-1, BANDS, 1)
+        for index in range(LAYERS):
+            values = self._convolve(calls, values, index, hops)
+            if index in POOLS:  # the activation only rises, so it can follow the pooling and see fewer values
+                values = self._pool(calls, values, POOLS[index])
+            if index < LAYERS - 1:
+                self._activate(calls, values.reshape(-1))
+        return mel, calls, values.reshape(hops, EMBEDDING)
 
-    def _copy(self, target: Floats, source: Floats) -> None:
-        self._later(target.__setitem__, ..., source)
-
-    def _convolve(self, values: Floats, kernel: tuple[int, ...], matrix: Floats) -> Floats:
+    def _convolve(self, calls: Calls, values: Floats, index: int, hops: int) -> Floats:
         """One matrix product of patches, whose last column of ones brings in the bias."""
-        (rows, columns, channels), (height, width) = values.shape, kernel
-        padded = np.zeros((rows + height - 1, columns + width - 1, channels), np.float32)
-        if height > 1:
-            self._copy(padded[: height - 1], padded[rows:])
-        self._copy(padded[height - 1 :, width // 2 : width // 2 + columns], values)
-        patches = np.ones((rows * columns, len(matrix)), np.float32)
-        windows = sliding_window_view(padded, kernel, axis=(0, 1)).transpose(0, 1, 3, 4, 2)
-        self._copy(patches[:, :-1].reshape(windows.shape), windows)
-        result = np.empty((rows * columns, matrix.shape[1]), np.float32)
-        self._later(patches.dot, matrix, result)
+        (height, width), matrix = self._layers[index]
+        (rows, columns, channels), kept = values.shape, height - 1
+        if index not in self._inputs:
+            self._inputs[index] = np.zeros((kept + rows // hops * BATCH, columns + width - 1, channels), np.float32)
+        padded = self._inputs[index][: kept + rows]
+        windows = sliding_window_view(padded, (height, width), axis=(0, 1)).transpose(0, 1, 3, 4, 2)
+        patches = _shaped(self._patches, rows * columns, len(matrix))
+        result = _shaped(self._values, rows * columns, matrix.shape[1])
+        calls += [
+            _copy(padded[kept:, width // 2 : width // 2 + columns], values),
+            _copy(patches[:, :-1].reshape(windows.shape), windows),
+            partial(patches[:, -1].fill, 1.0),
+            partial(patches.dot, matrix, result),
+        ]
+        if kept:
+            calls.append(_copy(padded[:kept], padded[rows:]))
         return result.reshape(rows, columns, -1)
 
-    def _pool(self, values: Floats, rows: int, columns: int) -> Floats:
-        for axis, size in enumerate((rows, columns)):
-            if size == 2:
-                even, odd = (values[(slice(None),) * axis + (slice(start, None, 2),)] for start in (0, 1))
-                values = np.empty(even.shape, np.float32)
-                self._later(np.maximum, even, odd, out=values)
-        return values
+    def _pool(self, calls: Calls, values: Floats, rows: int) -> Floats:
+        """Gathers the members of each pool side by side first: numpy compares contiguous arrays far faster."""
+        pools = values.reshape(len(values) // rows, rows, -1, 2, values.shape[2]).transpose(1, 3, 0, 2, 4)
+        members = _shaped(self._patches, *pools.shape)
+        result = _shaped(self._values, *pools.shape[2:])
+        calls.append(_copy(members, pools))
+        if rows == 2:
+            calls.append(partial(np.maximum, members[0], members[1], out=members[0]))
+        calls.append(partial(np.maximum, members[0, 0], members[0, 1], out=result))
+        return result
 
-    def _activate(self, values: Floats) -> None:
-        leaked = self._leaked[: len(values)]
-        self._later(np.multiply, values, LEAK, leaked)
-        self._later(np.maximum, values, leaked, out=values)
-        self._later(np.maximum, values, self._floor[: len(values)], out=values)
+    def _activate(self, calls: Calls, values: Floats) -> None:
+        leaked = self._spare[: len(values)]
+        calls += [
+            partial(np.multiply, values, LEAK, leaked),
+            partial(np.maximum, values, leaked, out=values),
+            partial(np.maximum, values, self._floor[: len(values)], out=values),
+        ]
+
+
+def _copy(target: Floats, source: Floats) -> Callable[[], object]:
+    return partial(target.__setitem__, ..., source)
+
+
+def _shaped(scratch: Floats, *shape: int) -> Floats:
+    return scratch[: prod(shape)].reshape(shape)

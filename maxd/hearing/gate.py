@@ -8,8 +8,8 @@ from maxd.hearing.arrays import Floats
 from maxd.hearing.features import BANDS, FRAMES
 
 GROUPS = (0, 10, 16, 22, 27, BANDS)  # of mel bands: wide enough that steady noise is steady in each
-CHANGE = log(10) * 4.0 / 10  # 4 dB
-FOLLOW = 0.1
+CHANGE = log(10) * 3 / 10  # 3 dB
+FOLLOW, FOLLOW_CHANGE = 0.1, 0.6
 SILENCE = 1.0  # power far below one step of 16-bit audio
 
 
@@ -24,8 +24,9 @@ class Gate:
     def changed(self, power: Floats) -> bool:
         # For five numbers, plain Python is quicker than numpy.
         changed = False
-        for index, value in enumerate(power.reshape(-1).dot(self._groups).tolist()):
+        for index, value in enumerate(power.dot(self._groups).tolist()):
             change = log(value + SILENCE) - self._usual[index]
-            self._usual[index] += FOLLOW * change
-            changed = changed or abs(change) > CHANGE
+            large = abs(change) > CHANGE
+            self._usual[index] += (FOLLOW_CHANGE if large else FOLLOW) * change
+            changed = changed or large
         return changed

@@ -50,7 +50,7 @@ class _Network:
                 values *= scale
                 values += shift
             np.maximum(values, zeros, out=values)
-        return 0.5 + 0.5 * math.tanh((float(values.dot(self._weights)) + self._bias) / 2)
+        return 1 / (1 + math.exp(min(-float(values.dot(self._weights)) - self._bias, 50)))
 
 
 def _built_in(path: Path) -> Head:

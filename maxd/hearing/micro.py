@@ -46,3 +46,8 @@ class MicroEngine:
         pcm = (samples.clip(-1, 32767 / 32768) * 32768).astype(np.int16)
         frames = list(self._features.process_streaming(pcm.tobytes()))
         return {name: model.score(frames) for name, model in models.items()}
+
+    def reset(self, models: Mapping[str, MicroModel]) -> None:
+        self._features.reset()
+        for model in models.values():
+            model.reset()

@@ -37,7 +37,7 @@ class Wake:
 @dataclass(frozen=True)
 class Heard:
     samples: Floats  # with the echo removed
-    scores: dict[str, float]
+    scores: dict[str, float]  # the latest; while all are low they come every second hop, as the higher of the two
     echo_reduction: float  # dB
     wake: Wake | None
 
@@ -52,6 +52,7 @@ class Hearing:
         self._trigger = Trigger(self._veto)
         self._canceller = Canceller() if cancel_echo else None
         self._recent: deque[Floats] = deque(maxlen=KEPT_HOPS)
+        self._scores = dict.fromkeys(self.thresholds, 0.0)
         self._hop = 0
 
     @property
@@ -62,6 +63,7 @@ class Hearing:
         """Keeps the echo's state and the models that are loaded. Changes nothing if a model cannot be used."""
         self._detector.set_words(words)
         self._veto.set_words(words)
+        self._scores = dict.fromkeys(self.thresholds, 0.0)
 
     def disarm(self, names: Set[str]) -> None:
         """Until the next call, these words are scored, but neither wake nor beat another word."""
@@ -72,6 +74,7 @@ class Hearing:
         self._detector.reset()
         self._trigger.reset()
         self._recent.clear()
+        self._scores = dict.fromkeys(self.thresholds, 0.0)
 
     def play(self, samples: Floats, position: int, time: float) -> None:
         """Takes (frames, channels) that sounded at `time`, from frame `position` on the speaker's own clock."""
@@ -85,10 +88,14 @@ class Hearing:
             samples = self._canceller.cancel(samples, time)
         self._recent.append(samples.copy())
         self._hop += 1
-        scores = self._detector.scores(samples)
-        winner = self._trigger.step(scores, self.thresholds, self._hop, time + HOP_SECONDS)
+        end = time + HOP_SECONDS
+        if results := self._detector.scores(samples):
+            for offset, scores in enumerate(results, 1 - len(results)):
+                self._trigger.note(scores, self.thresholds, self._hop + offset, end + offset * HOP_SECONDS)
+            self._scores = {word: max(score, results[0][word]) for word, score in results[-1].items()}
+        winner = self._trigger.decide(self._scores, self.thresholds, self._hop, end)
         reduction = self._canceller.reduction if self._canceller else 0.0
-        return Heard(samples, scores, reduction, self._wake(winner) if winner else None)
+        return Heard(samples, self._scores, reduction, self._wake(winner) if winner else None)
 
     def _wake(self, winner: Candidate) -> Wake:
         audio = np.concatenate(self._recent)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
+from maxd.hearing.arrays import Scores
 from maxd.hearing.veto import Veto
 
 REARM = 12  # hops for which a word has to stay below its threshold before it can wake again
@@ -30,9 +31,7 @@ class Trigger:
         self._spent_until: dict[str, int] = {}
         self._all_spent_until = -1
 
-    def step(
-        self, scores: Mapping[str, float], thresholds: Mapping[str, float], hop: int, time: float
-    ) -> Candidate | None:
+    def note(self, scores: Scores, thresholds: Mapping[str, float], hop: int, time: float) -> None:
         """Takes the scores of hop number `hop`, which ended at `time`."""
         for word, score in scores.items():
             if word in self._candidates:
@@ -42,11 +41,11 @@ class Trigger:
                     self._spent_until[word] = hop + REARM
                 else:
                     self._candidates[word] = Candidate(word, hop, time, score)
-        return self._decide(scores, thresholds, hop, time) if self._candidates else None
 
-    def _decide(
-        self, scores: Mapping[str, float], thresholds: Mapping[str, float], hop: int, time: float
-    ) -> Candidate | None:
+    def decide(self, scores: Scores, thresholds: Mapping[str, float], hop: int, time: float) -> Candidate | None:
+        """The word that wakes in this hop, if any."""
+        if not self._candidates:
+            return None
         armed = scores.keys() - self.disarmed
         self._candidates = {
             word: candidate

@@ -9,7 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
-from maxd.hearing.detector import Detector, hiss
+from maxd.hearing.detector import Detector
+from maxd.hearing.engine import hiss
+from maxd.hearing.features import BATCH
 from maxd.models import Word
 
 SUSPECT = 0.1  # a score in the playback that counts as the word
@@ -62,11 +64,12 @@ class Veto:
         if hops <= 0:
             return
         for index, hop in enumerate(self._render(self._scored_until, hops * HOP).reshape(-1, HOP)):
-            self._scored_until += HOP_SECONDS
-            self._scores.append((self._scored_until, self._detector.scores(hop + hiss()[index % len(hiss())])))
+            for scores in self._detector.scores(hop + hiss()[index % len(hiss())], min(BATCH, hops - index) - 1):
+                self._scored_until += HOP_SECONDS
+                self._scores.append((self._scored_until, scores))
 
     def _render(self, start: float, length: int) -> Floats:
-        """What was played from `start` on, in mono. Times jitter, so only a block that follows a gap is placed by its."""
+        """What was played from `start` on, in mono. Times jitter, so they only place a block that follows a gap."""
         track = np.zeros(length, np.float32)
         expected, index = None, 0
         for time, position, samples in self._blocks:
