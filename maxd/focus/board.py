@@ -1,0 +1,125 @@
+"""The state of the device, and everything that follows from it. Nothing here changes anything.
+
+Live claims form one list by rank, whose head is the front. Mixing, controls, experiences and deadlines are computed
+from that list each time, never saved and restored, so no way of ending a claim can leave music ducked.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from maxd.errors import WrongState
+from maxd.focus.claims import Activity, Claim, Dialog, Experience, Setup, Standing, Turn
+from maxd.focus.rules import Rules
+from maxd.focus.terms import DAEMON_CONTROLS, ActivityType, Control, DialogState, Focus, Mixability, Mixing, Permission
+
+
+@dataclass
+class Board:
+    rules: Rules
+    volume: float
+    muted: bool
+    dialog: Dialog | None = None
+    activities: list[Activity] = field(default_factory=list)
+    """By rank: by type, then newest first."""
+    statics: dict[Experience, int] = field(default_factory=dict)
+    """Each static experience's priority, oldest first."""
+    setup: Setup | None = None
+    present: set[str] = field(default_factory=set)
+    awaited: set[str] = field(default_factory=set)
+    """The agents that have yet to say that they are ready, while the daemon recovers from a start."""
+
+    @property
+    def turn(self) -> Turn | None:
+        """The turn that has the floor."""
+        return self.dialog.turn if self.dialog else None
+
+    @property
+    def claims(self) -> list[Claim]:
+        """Every live claim, by rank."""
+        return [*reversed(self.dialog.turns), *self.activities] if self.dialog else [*self.activities]
+
+    @property
+    def front(self) -> Claim | None:
+        return self.turn or next(iter(self.activities), None)
+
+    def dialog_of(self, claim: Claim) -> Dialog:
+        """The dialog in which `claim` has the floor."""
+        if self.dialog is None or self.dialog.turn is not claim:
+            raise WrongState(f"claim {claim.id} is not a dialog that has the floor")
+        return self.dialog
+
+    def allows(self, agent: str, permission: Permission) -> bool:
+        return permission in self.rules.actors[agent].permissions
+
+    def standings(self) -> Iterator[tuple[Activity, Standing]]:
+        front = self.front
+        front_mixability = front.mixability if isinstance(front, Activity) else Mixability.RESTRICTED
+        seen: set[ActivityType] = set()
+        blocked = False  # the newest of some type, from the front down to here, is nonmixable
+        for activity in self.activities:
+            newest = activity.type not in seen
+            seen.add(activity.type)
+            blocked = blocked or (newest and activity.mixability is Mixability.NONMIXABLE)
+            if self.awaited or not newest:
+                mixing = Mixing.PAUSE
+            elif activity is front or front_mixability is Mixability.UNRESTRICTED:
+                mixing = Mixing.UNRESTRICTED
+            else:
+                mixing = Mixing.PAUSE if blocked else Mixing.ATTENUATE
+            yield activity, Standing(Focus.FOREGROUND if activity is front else Focus.BACKGROUND, mixing)
+
+    def control_order(self) -> list[Claim]:
+        """By rank, but alerts before calls, so that "stop" silences an alarm and does not hang up."""
+        activities = sorted(self.activities, key=lambda activity: activity.type is not ActivityType.ALERTS)
+        return [self.turn, *activities] if self.turn else [*activities]
+
+    def holders(self) -> dict[Control, Claim | None]:
+        """Every control that can be invoked, with its holder. The daemon's own have none."""
+        holders: dict[Control, Claim | None] = {}
+        for claim in self.control_order():
+            for control in sorted(claim.controls):
+                holders.setdefault(control, claim)
+        return holders | dict.fromkeys(DAEMON_CONTROLS)
+
+    def armed(self, control: Control) -> bool:
+        """Whether a bare word may invoke `control` now. A stray "stop" must not end music or a request being spoken."""
+        if control is not Control.STOP:
+            return control in self.holders()
+        if self.turn:
+            return self.turn.state in (DialogState.THINKING, DialogState.SPEAKING)
+        return any(a.type is ActivityType.ALERTS and not self.paused(a) for a in self.activities)
+
+    def paused(self, claim: Claim) -> bool:
+        if isinstance(claim, Activity):
+            return claim.held or claim.standing.mixing is Mixing.PAUSE
+        return claim.held or claim is not self.turn
+
+    def experiences(self) -> list[Experience]:
+        shown = [Experience(a.agent, a.experience) for a in self.activities if a.experience]
+        if self.turn and self.turn.state is not DialogState.STARTED:
+            shown.insert(0, Experience(self.turn.agent, self.turn.state))
+        if self.statics:
+            shown += sorted(self.statics, key=lambda static: (self.statics[static], static.agent))
+        return shown
+
+    def hearing_turn(self) -> Turn | None:
+        """The turn for which the microphone is open. When the user opens a dialog, that starts before its listen."""
+        if self.dialog is None or self.muted:
+            return None
+        turn = self.dialog.turn
+        waiting = turn.state is DialogState.STARTED and self.dialog.by_user
+        return turn if waiting or turn.state is DialogState.LISTENING else None
+
+    def deadlines(self) -> Iterator[tuple[float, Claim, str]]:
+        """When each claim runs out, and the name of that deadline."""
+        for claim in self.claims:
+            if claim.stopped_at < math.inf:
+                yield claim.stopped_at + self.rules.actors[claim.agent].deadlines["stop"], claim, "stop"
+        for activity in self.activities:
+            yield activity.unpaused.reaches(self.rules.activities[activity.type].limit), activity, "limit"
+        if dialog := self.dialog:
+            first, turn = dialog.turns[0], dialog.turn
+            yield dialog.spent.reaches(self.rules.actors[first.agent].deadlines["dialog"]), first, "dialog"
+            if not turn.audible:
+                yield turn.since + self.rules.actors[turn.agent].deadlines[turn.state], turn, turn.state

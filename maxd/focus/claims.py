@@ -1,0 +1,100 @@
+"""The things that the state machine keeps."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from maxd.focus.terms import ActivityType, Control, DialogState, Focus, Mixability, Mixing, Permission, Priority
+
+
+@dataclass
+class Stopwatch:
+    """Adds up the time in which something ran."""
+
+    banked: float = 0.0
+    running_since: float | None = None
+
+    def run(self, running: bool, now: float) -> None:
+        if running and self.running_since is None:
+            self.running_since = now
+        elif not running and self.running_since is not None:
+            self.banked += now - self.running_since
+            self.running_since = None
+
+    def reaches(self, total: float) -> float:
+        """When it will show `total`, if nothing changes."""
+        return math.inf if self.running_since is None else self.running_since + total - self.banked
+
+
+class Standing(NamedTuple):
+    focus: Focus = Focus.BACKGROUND
+    mixing: Mixing = Mixing.PAUSE
+
+
+@dataclass(eq=False, kw_only=True)
+class Claim:
+    id: int
+    agent: str
+    relies_on: set[Permission] = field(default_factory=set)
+    """The claim ends if its agent loses one of these."""
+    controls: frozenset[Control] = frozenset()
+    held: bool = False
+    """The owner's own pause."""
+    stopped_at: float = math.inf
+    """When its stop control first ran."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Activity(Claim):
+    type: ActivityType
+    mixability: Mixability
+    standing: Standing = field(default_factory=Standing)
+    """As its owner was last told."""
+    experience: str = ""
+    unpaused: Stopwatch = field(default_factory=Stopwatch)
+    cued: bool = False
+    """The user has heard that a call keeps this alert from ringing."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Turn(Claim):
+    """One agent's part in a dialog. To that agent, it is the dialog."""
+
+    priority: Priority
+    state: DialogState = DialogState.STARTED
+    since: float
+    """When the deadline of its state began to run."""
+    has_spoken: bool = False
+    flowing: bool = False
+    """Its speaker streams are giving audio."""
+    offer: dict[Control, Claim | None] = field(default_factory=dict)
+    """Each control's holder at the latest listen. The daemon's own controls have none."""
+
+    @property
+    def audible(self) -> bool:
+        return self.state is DialogState.SPEAKING and self.flowing
+
+
+@dataclass(eq=False)
+class Dialog:
+    """A conversation with the user: a stack of turns, of which the top one has the floor."""
+
+    turns: list[Turn]
+    by_user: bool
+    withholds_stop: bool
+    """It began with a barge-in, which has stopped what the user was hearing, and has not listened yet."""
+    spent: Stopwatch = field(default_factory=Stopwatch)
+
+    @property
+    def turn(self) -> Turn:
+        return self.turns[-1]
+
+
+class Experience(NamedTuple):
+    agent: str
+    name: str
+
+
+class Setup(NamedTuple):
+    actor: str
+    since: float

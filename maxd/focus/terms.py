@@ -1,0 +1,91 @@
+"""The enumerated values of the focus rules, spelt as on the bus and in the policy."""
+
+from enum import StrEnum, auto
+
+DEVICE = "device"
+"""The actor that stands for the device itself. It may own activities, but no dialog."""
+
+
+class Priority(StrEnum):
+    NORMAL = auto()
+    HIGH = auto()
+
+
+class DialogState(StrEnum):
+    STARTED = auto()
+    LISTENING = auto()
+    THINKING = auto()
+    SPEAKING = auto()
+
+
+class ActivityType(StrEnum):
+    """In order of rank."""
+
+    COMMUNICATION = auto()
+    ALERTS = auto()
+    NOTIFICATIONS = auto()
+    CONTENT = auto()
+
+
+class Scheduling(StrEnum):
+    REPLACE = auto()
+    STACK = auto()
+
+
+class Mixability(StrEnum):
+    RESTRICTED = auto()
+    UNRESTRICTED = auto()
+    NONMIXABLE = auto()
+
+
+class Focus(StrEnum):
+    FOREGROUND = auto()
+    BACKGROUND = auto()
+
+
+class Mixing(StrEnum):
+    UNRESTRICTED = auto()
+    ATTENUATE = auto()
+    PAUSE = auto()
+
+
+class Control(StrEnum):
+    STOP = auto()
+    PAUSE = auto()
+    RESUME = auto()
+    NEXT = auto()
+    PREVIOUS = auto()
+    SNOOZE = auto()
+    ANSWER = auto()
+    REJECT = auto()
+    VOLUME_UP = auto()
+    VOLUME_DOWN = auto()
+    SET_VOLUME = auto()
+    MUTE_MICROPHONE = auto()
+
+
+DAEMON_CONTROLS = (Control.VOLUME_UP, Control.VOLUME_DOWN, Control.SET_VOLUME, Control.MUTE_MICROPHONE)
+"""The controls that the daemon serves itself. No claim may set them."""
+
+
+class Permission(StrEnum):
+    HIGH_PRIORITY = auto()
+    COMMUNICATION = auto()
+    UNPROMPTED_LISTENING = auto()
+    OWN_WAKE_ENGINE = auto()
+    WAKE_WORD_AUDIO = auto()
+
+
+class Reason(StrEnum):
+    """Why a claim ended."""
+
+    FINISHED = auto()
+    BARGE_IN = auto()
+    REPLACED = auto()
+    STOPPED = auto()
+    DEADLINE = auto()
+    SETUP = auto()
+    MUTED = auto()
+    MICROPHONE_LOST = auto()
+    DEREGISTERED = auto()
+    POLICY = auto()
