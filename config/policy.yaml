@@ -1,0 +1,59 @@
+# maxd's policy, with every key at its default. Durations are seconds.
+# After a change: maxd check FILE, then maxd reload.
+
+# May one agent interrupt another's dialog: allow or deny. A wake word or button is a normal request.
+barge_in:
+  normal: allow
+  high: allow
+
+# By rank. scheduling: replace ends the earlier activity of the type; stack pauses it until the newer one ends.
+# limit ends an activity after that long unpaused. min_volume is the least that it plays at, from 0 to 1.
+activities:
+  communication: {scheduling: replace, limit: none, min_volume: 0}
+  alerts: {scheduling: stack, limit: 900, min_volume: 0.3}
+  notifications: {scheduling: replace, limit: 120, min_volume: 0}
+  content: {scheduling: replace, limit: none, min_volume: 0}
+
+# An agent's entry can override all but recovery. The user hears a sound when a dialog of theirs runs out.
+deadlines:
+  started: 2       # granted, but neither listening, thinking nor speaking
+  launch: 15       # the same, for an agent that has to be started first
+  listening: 15
+  thinking: 30
+  # speaking: 10   # without audio; with audio.enabled false there is none unless it is set here
+  dialog: 300      # all of one dialog, less the time in which its speech flows
+  stop: 1          # a claim still live this long after its stop control ran is ended
+  setup: 900
+  recovery: 1      # after a start, activities pause this long or until every agent is ready
+
+audio:
+  enabled: true           # false: focus only, for devices whose agents own their audio
+  input: default          # an ALSA card id, hw:ID,DEVICE, or part of a device's name
+  output: default
+  input_channel: 0        # the one channel that is heard; channels are never mixed
+  input_channels:         # how many to open; empty takes all that a card has
+  input_gain_db: 0
+  echo_cancelling: true   # false for a board that cancels echo in hardware
+  duck_db: -20
+  chime: true             # a sound when the user wakes an agent
+
+device:
+  group: maxd             # its members may use org.maxd.Device1, as may root and the daemon's own user
+
+# Words that invoke a control with no wake word before them.
+command_words:
+#  stop: /etc/maxd/stop.json   # armed only while an alert rings, or an agent thinks or speaks
+
+agents:
+#  kitchen:
+#    user: maxd-kitchen          # the only Unix user that may be this agent: a name or a uid
+#    wake_words:
+#      - alexa                   # a model's name, or its path from this file's folder
+#      - {model: hey_jarvis, threshold: 0.6}
+#    deadlines: {thinking: 60}
+#    allow:                      # default: none of these
+#      - high_priority           # request dialogs that interrupt listening and thinking
+#      - communication           # hold calls, which have the microphone
+#      - unprompted_listening    # listen in a dialog that the user did not open
+#      - own_wake_engine         # hear the room all the time, and report wakes itself
+#      - wake_word_audio         # get the audio of its wake word, to verify it

@@ -1,0 +1,102 @@
+"""A YAML file that is checked against a schema, and remembers where each value stood."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+
+from maxd.errors import InvalidPolicy, MaxdError
+from maxd.text import printable
+
+MAX_BYTES, MAX_VALUES, MAX_DEPTH = 256 * 1024, 50_000, 20
+
+Model = TypeVar("Model", bound=BaseModel)
+Location = Sequence[str | int]
+
+PLAINER = {
+    "model_type": "expected keys and values",
+    "dict_type": "expected keys and values",
+    "float_parsing": "expected a number, with a point for decimals and no unit",
+}
+
+
+class Document:
+    """Every failure is a `failure`, whose text is `FILE:LINE: key: cause`."""
+
+    def __init__(self, path: Path, failure: type[MaxdError] = InvalidPolicy) -> None:
+        self.path, self._failure = path, failure
+        try:
+            with path.open("rb") as file:
+                source = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise failure(f"{path}: {error.strerror}") from None
+        if len(source) > MAX_BYTES:
+            raise failure(f"{path}: the file is larger than {MAX_BYTES // 1024} KiB")
+        yaml = YAML(typ="safe", pure=True)
+        yaml.max_depth = MAX_DEPTH
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self._root: Node | None = yaml.compose(source)
+                self._check_size()
+                self._data = self._root and yaml.constructor.construct_document(self._root)
+        except MarkedYAMLError as error:
+            cause = " ".join(filter(None, [error.context, error.problem])).replace(
+                "'\\t'", "a tab (indent with spaces)"
+            )
+            raise self._at((error.problem_mark or error.context_mark).line, cause) from None
+        except (YAMLError, ValueError, TypeError) as error:
+            raise failure(f"{path}: not YAML text: {printable(str(error).splitlines()[0])}") from None
+
+    def parse(self, model: type[Model]) -> Model:
+        try:
+            return model.model_validate(self._data)
+        except ValidationError as errors:
+            raise self.error(*explain(errors)) from None
+
+    def error(self, location: Location, cause: str) -> MaxdError:
+        line, node = 0, self._root
+        for part in location:
+            if isinstance(node, MappingNode):
+                for key, value in node.value:
+                    if key.value == str(part):
+                        line, node = key.start_mark.line, value
+            elif isinstance(node, SequenceNode) and isinstance(part, int) and part < len(node.value):
+                node = node.value[part]
+                line = node.start_mark.line
+        key = ".".join(part for part in location if isinstance(part, str))
+        return self._at(line, f"{key}: {cause}" if key else cause)
+
+    def _at(self, line: int, cause: str) -> MaxdError:
+        return self._failure(f"{self.path}:{line + 1}: {printable(cause[:400])}")
+
+    def _check_size(self) -> None:
+        """Counts values as the schema will meet them, with aliases expanded."""
+        stack: list[tuple[Any, int]] = [(self._root, 0)] if self._root else []
+        count = 0
+        while stack:
+            node, depth = stack.pop()
+            if isinstance(node, MappingNode | SequenceNode):
+                children = [child[1] for child in node.value] if isinstance(node, MappingNode) else node.value
+                count += len(children)
+                if count > MAX_VALUES or depth > MAX_DEPTH:
+                    limits = f"{MAX_VALUES} values or {MAX_DEPTH} levels"
+                    raise self._at(node.start_mark.line, f"with its aliases expanded, the file has over {limits}")
+                stack += ((child, depth + 1) for child in children)
+
+
+def explain(errors: ValidationError) -> tuple[Location, str]:
+    """Where the first fault is, and its cause in plain words."""
+    error: ErrorDetails = errors.errors()[0]
+    location = [part for part in error["loc"] if part != "[key]"]
+    if error["type"] == "unknown_key":
+        return [*location, str(error["ctx"]["key"])], error["msg"]
+    cause = PLAINER.get(error["type"]) or error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    if error["input"] is None:
+        return location, f"{cause}, but it is empty"
+    return location, cause if isinstance(error["input"], dict | list) else f"{cause}, not {error['input']!r:.60}"

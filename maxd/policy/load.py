@@ -1,0 +1,84 @@
+"""Reads a policy file, and ties the users and models that it names to this machine."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from maxd import models
+from maxd.errors import MaxdError
+from maxd.focus.terms import Control
+from maxd.models import Word
+from maxd.policy.document import Document, Location
+from maxd.policy.schema import Policy, WakeWord
+from maxd.policy.users import gid_of, has_device_rights, uid_of
+
+
+@dataclass(frozen=True)
+class Binding:
+    """A word, and the agent that it wakes or the control that it invokes."""
+
+    word: Word
+    target: str | Control
+
+
+@dataclass(frozen=True)
+class Loaded:
+    policy: Policy
+    uids: dict[str, int]
+    """By agent."""
+    bindings: dict[str, Binding]
+    """By the word's name."""
+
+
+def load_policy(path: Path, *, system_bus: bool = False, need_models: bool = True) -> Loaded:
+    """Without `need_models`, a default model that has not been fetched yet is passed over."""
+    document = Document(path)
+    policy = document.parse(Policy)
+    if policy.device.group != Policy().device.group and gid_of(policy.device.group) is None:
+        raise document.error(["device", "group"], f"there is no group {policy.device.group}")
+    if policy.audio.input_channel >= (policy.audio.input_channels or 32):
+        raise document.error(["audio", "input_channel"], "channels count from 0, so it must be below input_channels")
+    if Control.SET_VOLUME in policy.command_words:
+        raise document.error(["command_words", "set_volume"], "a word cannot say which volume")
+    uids = {id: _uid(document, policy, id, system_bus) for id in policy.agents}
+    return Loaded(policy, uids, _bindings(document, policy, need_models and policy.audio.enabled))
+
+
+def _uid(document: Document, policy: Policy, id: str, system_bus: bool) -> int:
+    user, location = policy.agents[id].user, ["agents", id, "user"]
+    if user is None:
+        if system_bus:
+            raise document.error(location, "on the system bus every agent needs a Unix user of its own")
+        return os.geteuid()
+    uid = uid_of(user)
+    if uid is None:
+        raise document.error(location, f"there is no user {user}")
+    if system_bus and has_device_rights(uid, policy.device.group):
+        raise document.error(location, f"{user} has device rights, so this agent could unmute and wake itself")
+    return uid
+
+
+def _bindings(document: Document, policy: Policy, need_models: bool) -> dict[str, Binding]:
+    bindings: dict[str, Binding] = {}
+    for location, entry, target in _wake_words(policy):
+        try:
+            model = models.find_model(entry.model, document.path.absolute().parent)
+        except MaxdError as error:
+            if need_models or not models.is_default(entry.model):
+                raise document.error(location, str(error)) from None
+            model = Path(entry.model)
+        name = model.stem
+        if name in bindings:
+            raise document.error(location, f"the word {name} already belongs to {bindings[name].target}")
+        bindings[name] = Binding(Word(name, model, entry.threshold), target)
+    return bindings
+
+
+def _wake_words(policy: Policy) -> Iterator[tuple[Location, WakeWord, str | Control]]:
+    for id, agent in policy.agents.items():
+        for index, entry in enumerate(agent.wake_words):
+            yield ["agents", id, "wake_words", index], entry, id
+    for control, entries in policy.command_words.items():
+        for index, entry in enumerate(entries):
+            yield ["command_words", control, index], entry, control

@@ -1,0 +1,133 @@
+"""Every key of the policy, with its default. `config/policy.yaml` explains each."""
+
+import math
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from maxd.focus.rules import ActivityRule, ActorRule, Rules
+from maxd.focus.terms import DEVICE, ActivityType, Control, Permission, Priority, Scheduling
+from maxd.policy.fields import Choice, Fraction, Many, Named, Number, Seconds, Section
+
+YES_OR_NO = {"yes": "allow", "true": "allow", "no": "deny", "false": "deny"}
+
+
+def _agent_id(id: str) -> str:
+    if id == DEVICE:
+        raise ValueError("an agent needs a name of its own")
+    if not re.fullmatch(r"[a-z][a-z0-9-]{0,23}", id):
+        raise ValueError("an agent's id is a lower-case letter, then up to 23 lower-case letters, digits or hyphens")
+    return id
+
+
+def _one_or_none(value: Any) -> Any:
+    return None if str(value).lower() in ("none", "never") else value
+
+
+AgentId = Annotated[str, AfterValidator(_agent_id)]
+Verdict = Annotated[Choice[Literal["allow", "deny"]], BeforeValidator(lambda v: YES_OR_NO.get(str(v).lower(), v))]
+Limit = Annotated[Seconds | None, BeforeValidator(_one_or_none)]
+
+
+class BargeIn(Section):
+    normal: Verdict = "allow"
+    high: Verdict = "allow"
+
+
+class Activity(Section):
+    scheduling: Choice[Scheduling] = Scheduling.REPLACE
+    min_volume: Fraction = 0.0
+    limit: Limit = None
+
+
+class Alerts(Activity):
+    scheduling: Choice[Scheduling] = Scheduling.STACK
+    min_volume: Fraction = 0.3
+    limit: Limit = 900
+
+
+class Notifications(Activity):
+    limit: Limit = 120
+
+
+class Activities(Section):
+    communication: Activity = Field(default_factory=Activity)
+    alerts: Alerts = Field(default_factory=Alerts)
+    notifications: Notifications = Field(default_factory=Notifications)
+    content: Activity = Field(default_factory=Activity)
+
+
+class AgentDeadlines(Section):
+    started: Seconds = 2
+    launch: Seconds = 15
+    listening: Seconds = 15
+    thinking: Seconds = 30
+    speaking: Seconds = 10
+    dialog: Seconds = 300
+    stop: Seconds = 1
+    setup: Seconds = 900
+
+
+class Deadlines(AgentDeadlines):
+    recovery: Annotated[Number, Field(ge=0)] = 1
+
+
+class Audio(Section):
+    enabled: bool = True
+    input: str = "default"
+    output: str = "default"
+    input_channel: Annotated[int, Field(ge=0, lt=32)] = 0
+    input_channels: Annotated[int, Field(ge=1, le=32)] | None = None
+    input_gain_db: Annotated[Number, Field(ge=-40, le=40)] = 0
+    echo_cancelling: bool = True
+    duck_db: Annotated[Number, Field(le=0)] = -20
+    chime: bool = True
+
+
+class Device(Section):
+    group: str = "maxd"
+
+
+class WakeWord(Section):
+    model: str
+    threshold: Annotated[Number, Field(gt=0, lt=1)] | None = None
+
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        return {"model": data}
+
+
+class Agent(Section):
+    user: str | None = None
+    wake_words: Many[WakeWord] = ()
+    allow: Many[Choice[Permission]] = ()
+    deadlines: AgentDeadlines = Field(default_factory=AgentDeadlines)
+
+
+class Policy(Section):
+    barge_in: BargeIn = Field(default_factory=BargeIn)
+    activities: Activities = Field(default_factory=Activities)
+    deadlines: Deadlines = Field(default_factory=Deadlines)
+    audio: Audio = Field(default_factory=Audio)
+    device: Device = Field(default_factory=Device)
+    command_words: Named[dict[Choice[Control], Many[WakeWord]]] = Field(default_factory=dict)
+    agents: Named[dict[AgentId, Agent]] = Field(default_factory=dict)
+
+    def rules(self) -> Rules:
+        deadlines = self.deadlines.model_dump()
+        if not self.audio.enabled and "speaking" not in self.deadlines.model_fields_set:
+            deadlines["speaking"] = math.inf  # the daemon cannot tell whether speech is flowing
+        actors = {
+            id: ActorRule(frozenset(agent.allow), deadlines | agent.deadlines.model_dump(exclude_unset=True))
+            for id, agent in self.agents.items()
+        }
+        return Rules(
+            barge_in={Priority(priority): verdict == "allow" for priority, verdict in self.barge_in},
+            activities={
+                ActivityType(type): ActivityRule(rule.scheduling, rule.limit or math.inf, rule.min_volume)
+                for type, rule in self.activities
+            },
+            actors=actors | {DEVICE: ActorRule(frozenset({Permission.COMMUNICATION}), deadlines)},
+            recovery=self.deadlines.recovery,
+        )
