@@ -1,0 +1,170 @@
+"""Where sound goes and comes from: a card through PortAudio, or a simulated room. Nothing else differs between them.
+
+Each device calls back from a thread of its own, with float32 blocks of shape (frames, channels) and the monotonic time
+at which the block's first frame sounds.
+"""
+
+import re
+import socket
+import struct
+import threading
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import pyaudio
+from numpy.typing import NDArray
+
+from maxd.audio.messages import Wiring
+from maxd.errors import AudioUnavailable
+
+Block = NDArray[np.float32]
+Exchange = Callable[[Block | None, float], Block | None]
+"""A microphone passes the block that it captured; a speaker passes None and plays what it gets back."""
+
+PERIODS = {"output": 0.02, "input": 0.08}
+"""Seconds a block. Input comes a wake detector's hop at a time, since waking up is most of what idling costs."""
+
+RATES = (48000, 44100, 32000, 16000, 96000, 24000, 22050, 8000)
+"""Some codecs need one rate in both directions, so both try the same order."""
+
+ROOM = "room:"
+ROOM_RATE, ROOM_CHANNELS = 48000, 2
+ROOM_TIME = struct.Struct("<d")
+
+
+class Device(Protocol):
+    rate: int
+    channels: int
+    frames: int
+    glitches: int
+
+    def start(self, exchange: Exchange) -> None: ...
+
+
+def open_device(direction: str, wiring: Wiring) -> Device:
+    """`direction` is "input" or "output". Raises `AudioUnavailable`."""
+    return (RoomDevice if wiring.device.startswith(ROOM) else Card)(direction, wiring)
+
+
+class Card:
+    """PortAudio converts to whichever sample format the card insists on."""
+
+    def __init__(self, direction: str, wiring: Wiring) -> None:
+        self.glitches = 0
+        self._direction = direction
+        self._portaudio = pyaudio.PyAudio()
+        try:
+            self._open(wiring)
+        except AudioUnavailable:
+            self._portaudio.terminate()  # PortAudio looks for cards only when it starts
+            raise
+
+    def _open(self, wiring: Wiring) -> None:
+        direction = self._direction
+        card = find_card(self._portaudio, direction, wiring.device)
+        most = int(card[f"max{direction.title()}Channels"])
+        if direction == "output":
+            self.channels = min(2, most)
+        else:  # a sound server or an ALSA plug-in claims dozens of channels, whatever is behind it
+            self.channels = wiring.channels or (most if most <= 16 else wiring.channel + 1)
+            if not wiring.channel < self.channels <= most:
+                raise AudioUnavailable(
+                    f"{card['name']} has {most} channels: correct audio.input_channel or input_channels"
+                )
+        failures = []
+        for self.rate in RATES:
+            self.frames = round(self.rate * PERIODS[direction])
+            try:
+                self._stream = self._portaudio.open(
+                    self.rate,
+                    self.channels,
+                    pyaudio.paFloat32,
+                    frames_per_buffer=self.frames,
+                    stream_callback=self._callback,
+                    start=False,
+                    **{direction: True, f"{direction}_device_index": card["index"]},
+                )
+            except OSError as error:
+                failures.append(error.strerror)
+            else:
+                return
+        raise AudioUnavailable(f"cannot open {card['name']} ({failures[0]}): stop any other program that is using it")
+
+    def start(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+        self._stream.start_stream()
+
+    def _callback(self, data: bytes | None, _: int, times: Mapping[str, float], status: int) -> tuple[Any, int]:
+        self.glitches += bool(status)
+        sounds = times["input_buffer_adc_time" if data else "output_buffer_dac_time"]
+        lead = sounds - times["current_time"]
+        if data:
+            lead = min(lead, -PERIODS["input"])  # a whole block has been captured, whatever the driver reports
+        block = self._exchange(_block(data, self.channels) if data else None, time.monotonic() + lead)
+        return None if block is None else block.tobytes(), pyaudio.paContinue
+
+
+def find_card(portaudio: pyaudio.PyAudio, direction: str, name: str) -> Mapping[str, Any]:
+    """By PortAudio's name or a part of it, or by ALSA's card id, which stays the same when the index changes."""
+    every = map(portaudio.get_device_info_by_index, range(portaudio.get_device_count()))
+    cards: list[Mapping[str, Any]] = [card for card in every if card[f"max{direction.title()}Channels"]]
+    if name == "default" and cards:
+        try:
+            default: Mapping[str, Any] = getattr(portaudio, f"get_default_{direction}_device_info")()
+        except OSError:
+            pass
+        else:
+            return default
+    part = _hardware_name(name) or name.lower()
+    for card in sorted(cards, key=lambda card: card["name"] != name):
+        if part in card["name"].lower():
+            return card
+    missing = f"found no sound {direction}" + ("" if name == "default" else f" named {name}")
+    others = f", or set audio.{direction} to one of: {', '.join(card['name'] for card in cards)}" if cards else ""
+    raise AudioUnavailable(
+        f"{missing}: plug it in, stop any other program that is using it, or start the sound server{others}"
+    )
+
+
+def _hardware_name(name: str) -> str | None:
+    """ "hw:Lite,0", "hw:CARD=Lite" and "Lite" give "(hw:1,0)" or "(hw:1," while that card has index 1."""
+    if match := re.fullmatch(r"(?:(?:plug)?hw:(?:CARD=)?)?(\w+)(?:,(?:DEV=)?(\d+))?", name):
+        card, device = match.groups()
+        link = Path("/proc/asound", card)
+        index = card if card.isdecimal() else link.readlink().name.removeprefix("card") if link.is_symlink() else None
+        if index:
+            return f"(hw:{index}," + (f"{device})" if device else "")
+    return None
+
+
+class RoomDevice:
+    """The far end is `maxd.testing.Room`, which sets the pace: it sends each block's time, and captured audio."""
+
+    rate, channels, glitches = ROOM_RATE, ROOM_CHANNELS, 0
+
+    def __init__(self, direction: str, wiring: Wiring) -> None:
+        self.frames = round(self.rate * PERIODS[direction])
+        self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        try:
+            self._socket.connect(str(Path(wiring.device.removeprefix(ROOM), direction)))
+        except OSError as error:
+            self._socket.close()
+            raise AudioUnavailable(f"cannot reach the simulated {wiring.device} ({error.strerror})") from None
+
+    def start(self, exchange: Exchange) -> None:
+        threading.Thread(target=self._run, args=[exchange], daemon=True).start()
+
+    def _run(self, exchange: Exchange) -> None:
+        while packet := self._socket.recv(1 << 16):
+            audio = packet[ROOM_TIME.size :]
+            block = exchange(_block(audio, self.channels) if audio else None, *ROOM_TIME.unpack_from(packet))
+            if block is not None:
+                self._socket.send(block.tobytes())
+        raise AudioUnavailable("the simulated room has gone")
+
+
+def _block(data: bytes, channels: int) -> Block:
+    return np.frombuffer(data, np.float32).reshape(-1, channels)

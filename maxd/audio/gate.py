@@ -1,0 +1,130 @@
+"""Which agent gets which of the microphone's samples.
+
+Blocks arrive a little after they were captured, so each tap judges samples by their time of capture: nothing said
+before a tap was entitled to it gets through.
+"""
+
+import math
+import socket
+from dataclasses import dataclass, field
+
+import structlog
+
+from maxd.audio.messages import RATE, Captured
+from maxd.audio.sockets import check_room, end_stream, hung_up, stream_pair
+from maxd.errors import NotAuthorized, WrongState
+from maxd.focus.board import Board
+from maxd.focus.claims import Activity, Claim, Turn
+from maxd.focus.terms import ActivityType, DialogState, Permission
+
+log = structlog.get_logger()
+
+BACKLOG_SECONDS = 30
+
+
+@dataclass(eq=False)
+class Tap:
+    agent: str
+    claim: Claim | None
+    """None for the standing stream of an agent with its own wake engine."""
+    end: socket.socket | None = None
+    """None for a dialog's first tap, which collects until the agent opens the microphone."""
+    since: float = math.inf
+    """What was captured before this is not for it."""
+    backlog: bytearray = field(default_factory=bytearray)
+
+    def may_exist(self, board: Board) -> bool:
+        if self.claim is None:
+            return self.agent in board.present and board.allows(self.agent, Permission.OWN_WAKE_ENGINE)
+        return self.claim is board.hearing_turn() or self.claim in board.activities
+
+    def may_hear(self, board: Board) -> bool:
+        if board.muted:
+            return False
+        if self.claim is None:
+            in_others_setup = board.setup is not None and board.setup.actor != self.agent
+            return not in_others_setup and (board.turn is None or board.turn.agent == self.agent)
+        return self.claim is board.front
+
+
+class Gate:
+    def __init__(self) -> None:
+        self.taps: list[Tap] = []
+        self._turn: Turn | None = None
+
+    def follow(self, board: Board, now: float) -> None:
+        if (turn := board.hearing_turn()) is not self._turn:
+            self._turn = turn
+            if turn:
+                self.taps.append(Tap(turn.agent, turn))
+        for tap in list(self.taps):
+            if not tap.may_exist(board):
+                self._end(tap)
+            elif tap.may_hear(board):
+                tap.since = min(tap.since, now)
+            else:
+                tap.since = math.inf
+                if board.muted:
+                    tap.backlog = bytearray(len(tap.backlog))
+
+    def begin_with(self, turn: Turn, audio: bytes) -> None:
+        """Moves the start of a new dialog's audio back to the end of its wake word."""
+        for tap in self.taps:
+            if tap.claim is turn:
+                tap.backlog, tap.since = bytearray(audio), -math.inf
+
+    def open(self, claim: Claim) -> socket.socket:
+        if isinstance(claim, Activity):
+            if claim.type is not ActivityType.COMMUNICATION:
+                raise WrongState("of the activities, only communication has the microphone")
+        elif claim is not self._turn or self._turn.state is not DialogState.LISTENING:
+            raise WrongState("a dialog has the microphone only while it listens")
+        waiting = [tap for tap in self.taps if tap.claim is claim and tap.end is None]
+        return self._connect(waiting[0] if waiting else Tap(claim.agent, claim))
+
+    def open_standing(self, agent: str, board: Board) -> socket.socket:
+        tap = Tap(agent, None)
+        if not tap.may_exist(board):
+            raise NotAuthorized(f"the policy does not allow {agent} {Permission.OWN_WAKE_ENGINE}")
+        return self._connect(tap)
+
+    def feed(self, block: Captured) -> None:
+        for tap in list(self.taps):
+            early = 2 * math.ceil(min(len(block.audio) / 2, max(0.0, (tap.since - block.time) * RATE)))
+            if not isinstance(tap.claim, Turn):
+                tap.backlog += bytes(early)  # calls and standing streams keep time, with silence
+            tap.backlog += block.audio[early:]
+            self._flush(tap)
+
+    def close(self) -> None:
+        for tap in list(self.taps):
+            self._end(tap)
+
+    def _connect(self, tap: Tap) -> socket.socket:
+        for other in [other for other in self.taps if other.end and hung_up(other.end)]:
+            self._end(other)
+        check_room(sum(other.agent == tap.agent and other.end is not None for other in self.taps))
+        tap.end, theirs = stream_pair()
+        tap.end.shutdown(socket.SHUT_RD)
+        if tap not in self.taps:
+            self.taps.append(tap)
+        self._flush(tap)
+        return theirs
+
+    def _flush(self, tap: Tap) -> None:
+        try:
+            if tap.end and tap.backlog:
+                del tap.backlog[: tap.end.send(tap.backlog)]
+        except BlockingIOError:
+            pass
+        except ConnectionError:
+            return self._end(tap)
+        if len(tap.backlog) > BACKLOG_SECONDS * RATE * 2:
+            log.warning("stream_ended", agent=tap.agent, reason=f"{BACKLOG_SECONDS} s of microphone went unread")
+            self._end(tap)
+        return None
+
+    def _end(self, tap: Tap) -> None:
+        self.taps.remove(tap)
+        if tap.end:
+            end_stream(tap.end)

@@ -1,0 +1,150 @@
+"""What the control process and its audio children say to each other. Times are `time.monotonic`."""
+
+import pickle
+import socket
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from maxd.models import Word
+
+RATE = 16000
+"""Of everything that the microphone's child sends, which is mono s16le."""
+
+REFERENCE = struct.Struct("<qdII")
+"""Heads each block of played float32 samples on its way to the microphone's child: position, time, rate, channels."""
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """What a child is started with. A change means a new child."""
+
+    device: str
+    channels: int | None = None
+    channel: int = 0
+    gain_db: float = 0
+    cancel_echo: bool = False
+
+
+@dataclass(frozen=True)
+class Health:
+    """Sent every second, and by a child whose device is open only while frames move."""
+
+    working: bool
+    problem: str = ""
+    glitches: int = 0
+
+
+# The speaker
+
+
+@dataclass(frozen=True)
+class AddStream:
+    """Comes with the stream's socket."""
+
+    id: int
+    rate: int
+    channels: int
+
+
+@dataclass(frozen=True)
+class Mix:
+    """The gain of each stream, or None while it is paused. A stream that is not here is dropped."""
+
+    gains: dict[int, float | None]
+
+
+class Cue(Enum):
+    WAKE = auto()
+    FAILURE = auto()
+    ALERT = auto()
+
+
+@dataclass(frozen=True)
+class PlayCue:
+    cue: Cue
+    gain: float
+
+
+@dataclass(frozen=True)
+class Flowing:
+    """The streams that are giving audio."""
+
+    ids: frozenset[int]
+
+
+@dataclass(frozen=True)
+class StreamOver:
+    id: int
+    played: bool
+    """Its last sample has sounded, rather than its writer having closed it."""
+
+
+# The microphone
+
+
+@dataclass(frozen=True)
+class Attention:
+    """What the control process wants of the microphone."""
+
+    words: tuple[Word, ...]
+    disarmed: frozenset[str]
+    deaf_until: float
+    forward: bool
+    wakes_seen: int
+    """The child also forwards until its latest wake has been seen, so that nothing after the word is lost."""
+    meter: bool
+
+
+@dataclass(frozen=True)
+class Captured:
+    time: float
+    audio: bytes
+
+
+@dataclass(frozen=True)
+class Woke:
+    word: str
+    score: float
+    time: float
+    spoken: bytes
+    since: bytes
+    """From the end of the word to the end of the latest block."""
+
+
+@dataclass(frozen=True)
+class Meter:
+    levels: list[float]
+    """Of each channel, in dB below full scale."""
+    scores: dict[str, float]
+    thresholds: dict[str, float]
+    echo_reduction: float
+
+
+class Link:
+    """One end of a socket pair that carries these messages. Both ends are maxd's own, so pickle is safe."""
+
+    def __init__(self, end: socket.socket) -> None:
+        self.socket = end
+        self._buffer = bytearray(1 << 18)
+        end.setblocking(False)
+
+    def send(self, message: object, fds: Sequence[int] = ()) -> bool:
+        """Never waits: False if the other end is not keeping up, or is gone."""
+        try:
+            socket.send_fds(self.socket, [pickle.dumps(message)], fds)
+        except (BlockingIOError, ConnectionError):
+            return False
+        return True
+
+    def receive(self) -> Iterator[tuple[object, int]]:
+        """What has arrived, each with its descriptor or -1. Raises `ConnectionError` once the other end is gone."""
+        while True:
+            try:
+                size, extra, _, _ = self.socket.recvmsg_into([self._buffer], socket.CMSG_SPACE(4))
+            except BlockingIOError:
+                return
+            if not size:
+                raise ConnectionResetError
+            yield pickle.loads(self._buffer), struct.unpack("i", extra[0][2])[0] if extra else -1

@@ -1,0 +1,51 @@
+"""The microphone, as the control process sees it. Audio leaves the child only while the gate has a use for it."""
+
+import math
+import socket
+from collections.abc import Callable
+from dataclasses import replace
+
+from maxd.audio.gate import Gate
+from maxd.audio.messages import Attention, Captured, Link, Meter, Woke
+from maxd.audio.supervisor import Supervisor
+from maxd.focus.board import Board
+from maxd.models import Word
+
+
+class Microphone(Supervisor):
+    name, module = "microphone", "maxd.audio.capture"
+
+    def __init__(self, reference: socket.socket, health_changed: Callable[[], None], woke: Callable[[Woke], None]):
+        super().__init__(reference, health_changed)
+        self.gate = Gate()
+        self.meter: Callable[[Meter], None] | None = None
+        self._woke = woke
+        self._wanted = Attention((), frozenset(), deaf_until=math.inf, forward=False, wakes_seen=0, meter=False)
+        self._sent: Attention | None = None
+
+    def follow(self, board: Board, now: float, words: tuple[Word, ...], disarmed: frozenset[str]) -> None:
+        self.gate.follow(board, now)
+        deaf_until = math.inf if board.muted else min(self._wanted.deaf_until, now)
+        forward, meter = bool(self.gate.taps), self.meter is not None
+        self._wanted = Attention(words, disarmed, deaf_until, forward, self._wanted.wakes_seen, meter)
+        self.update()
+
+    def tell(self, link: Link) -> bool:
+        if self._wanted != self._sent and link.send(self._wanted):
+            self._sent = self._wanted
+        return self._wanted == self._sent
+
+    def forget_child(self) -> None:
+        self._wanted, self._sent = replace(self._wanted, wakes_seen=0), None
+
+    def handle(self, message: object) -> None:
+        match message:
+            case Captured():
+                self.gate.feed(message)
+            case Meter() if self.meter:
+                self.meter(message)
+            case Woke():
+                if message.time >= self._wanted.deaf_until:
+                    self._woke(message)
+                self._wanted = replace(self._wanted, wakes_seen=self._wanted.wakes_seen + 1)
+                self.update()

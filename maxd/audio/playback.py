@@ -1,0 +1,78 @@
+"""The speaker's process. All of its work happens in the device's callback, which never waits."""
+
+import contextlib
+import math
+import signal
+import socket
+import time
+
+import numpy as np
+
+from maxd.audio import cues
+from maxd.audio.child import Child
+from maxd.audio.devices import Block, Device
+from maxd.audio.messages import REFERENCE, AddStream, Cue, Flowing, Health, Link, Mix, PlayCue, StreamOver
+from maxd.audio.mixer import Mixer
+
+FLOW_GAP = 0.2  # a stream that stumbles for less than this still counts as flowing
+REFERENCE_TAIL = 0.1  # silence that follows each sound to the echo canceller, to push it through the resampler
+
+
+class Playback:
+    def __init__(self, device: Device, link: Link, reference: socket.socket) -> None:
+        self._device, self._link, self._reference = device, link, reference
+        self._mixer = Mixer(device.rate, device.channels, device.frames)
+        self._cues = {cue: cues.render(cue, device.rate) for cue in Cue}
+        self._silence = np.zeros((device.frames, device.channels), np.float32)
+        self._flowing: frozenset[int] = frozenset()
+        self._position = self._next_health = 0
+        self._last_sound = -math.inf
+
+    def next_block(self, _: Block | None, sounds_at: float) -> Block:
+        self._obey()
+        block = self._mixer.mix(sounds_at)
+        if block is None:
+            block = self._silence
+        else:
+            self._last_sound = sounds_at
+        if sounds_at < self._last_sound + REFERENCE_TAIL:
+            head = REFERENCE.pack(self._position, sounds_at, self._device.rate, self._device.channels)
+            with contextlib.suppress(BlockingIOError):  # playback wins when hearing falls behind
+                self._reference.send(head + block.tobytes())
+        self._report(sounds_at)
+        self._position += len(block)
+        return block
+
+    def _obey(self) -> None:
+        for message, fd in self._link.receive():
+            match message:
+                case AddStream(id, rate, channels):
+                    self._mixer.add(id, socket.socket(fileno=fd), rate, channels)
+                case Mix(gains):
+                    self._mixer.set_gains(gains)
+                case PlayCue(cue, gain):
+                    self._mixer.add_cue(self._cues[cue] * np.float32(gain))
+
+    def _report(self, sounds_at: float) -> None:
+        voices = self._mixer.voices
+        for id, voice in list(voices.items()):
+            played = voice.exhausted and time.monotonic() >= voice.sounds_until
+            if (played or voice.dropped) and self._link.send(StreamOver(id, played)):
+                self._mixer.remove(id)
+        flowing = frozenset(id for id, voice in voices.items() if voice.sounds_until > sounds_at - FLOW_GAP)
+        if flowing != self._flowing and self._link.send(Flowing(flowing)):
+            self._flowing = flowing
+        if self._position >= self._next_health:
+            self._link.send(Health(working=True, glitches=self._device.glitches))
+            self._next_health += self._device.rate
+
+
+def main() -> None:
+    child = Child()
+    device = child.open("output")
+    child.start(device, Playback(device, child.link, child.reference).next_block)
+    signal.pause()
+
+
+if __name__ == "__main__":
+    main()
