@@ -17,6 +17,10 @@ MODULES = {
     "models": "models",
     "hear": "hear",
     "route": "route",
+    "panel": "panel",
+    "doctor": "doctor",
+    "play": "play",
+    **dict.fromkeys(["install", "uninstall", "agent"], "install"),
     **dict.fromkeys(["wake", "stop", "control", "mute", "unmute", "volume", "setup", "reload"], "device"),
 }
 

@@ -1,0 +1,1 @@
+"""D-Bus. `interfaces.py` describes the public surface once, for the server, its introspection and the client."""

@@ -1,0 +1,49 @@
+"""Checks on what D-Bus's own types cannot express."""
+
+import math
+from enum import StrEnum
+from typing import Any, TypeVar
+
+from dbus_fast import Variant
+
+from maxd.errors import InvalidArgument, LimitExceeded
+
+Term = TypeVar("Term", bound=StrEnum)
+
+MAX_NAME = 128
+NUMBERS = "dyqnuixt"
+
+
+def quoted(text: str) -> str:
+    return repr(text[:40])
+
+
+def term(kind: type[Term], text: str) -> Term:
+    try:
+        return kind(text[:MAX_NAME])
+    except ValueError:
+        raise InvalidArgument(f"{quoted(text)} is not one of {', '.join(kind)}") from None
+
+
+def name(text: str) -> str:
+    if len(text) > MAX_NAME:
+        raise LimitExceeded(f"a name has at most {MAX_NAME} characters")
+    if not text or not text.isprintable():
+        raise InvalidArgument("a name is printable text, and not empty")
+    return text
+
+
+def options(given: dict[str, Variant], **signatures: str) -> dict[str, Any]:
+    """The plain values of `given`, whose keys and types must be among `signatures`. Any number serves as a `d`."""
+    values = {}
+    for key, variant in given.items():
+        if key not in signatures:
+            raise InvalidArgument(f"unknown option {quoted(key)}; this call takes {', '.join(signatures) or 'none'}")
+        if signatures[key] == "d" and variant.signature in NUMBERS and math.isfinite(variant.value):
+            values[key] = float(variant.value)
+        elif variant.signature == signatures[key] != "d":
+            values[key] = variant.value
+        else:
+            wanted = "a finite number" if signatures[key] == "d" else f"of type {signatures[key]}"
+            raise InvalidArgument(f"the option {key} must be {wanted}")
+    return values

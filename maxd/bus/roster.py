@@ -1,0 +1,148 @@
+"""Who is connected, who is which agent, and telling each what concerns it and nothing else."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import structlog
+from dbus_fast import Variant
+
+from maxd.audio.messages import Meter
+from maxd.bus import arguments
+from maxd.bus.client import Client
+from maxd.bus.interfaces import AGENT1, DEVICE1, variants
+from maxd.bus.state import describe
+from maxd.control.core import Core
+from maxd.errors import AlreadyRegistered, NotAuthorized
+from maxd.focus.claims import Claim, Turn
+from maxd.focus.events import ControlInvoked, DialogStarted, Ended, Event, FocusChanged
+from maxd.focus.terms import DEVICE, Reason
+from maxd.policy.users import has_device_rights
+
+log = structlog.get_logger()
+
+
+class Roster:
+    """Whatever changes something is called within a step of the core."""
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self.clients: dict[str, Client] = {}
+        self.agents: dict[str, Client] = {}
+        self.subscribers: dict[Client, object] = {}
+        """Each with the state that it saw last."""
+        self._watchers: set[Client] = set()
+        self._expelled: list[tuple[Client, str]] = []
+        self._owners: dict[Claim, Client] = {}
+        self._missed_deadlines: Counter[str] = Counter()
+
+    # Identity
+
+    def has_device_rights(self, client: Client) -> bool:
+        return client.uid is not None and has_device_rights(client.uid, self._core.policy.device.group)
+
+    def may_be(self, client: Client, agent: str) -> bool:
+        return self.has_device_rights(client) if agent == DEVICE else self._core.uids.get(agent, -1) == client.uid
+
+    def register(self, client: Client, agent: str) -> None:
+        if not self.may_be(client, agent):  # an unknown agent looks the same, so that nobody can list the others
+            raise NotAuthorized(f"the policy has no agent {arguments.quoted(agent)} that runs as uid {client.uid}")
+        if client.agent:
+            raise AlreadyRegistered(f"this connection is {client.agent} already")
+        if agent in self.agents:
+            raise AlreadyRegistered(f"{agent} is running already, on another connection")
+        client.agent = agent
+        if agent != DEVICE:
+            self.agents[agent] = client
+        self._core.machine.arrive(agent)
+        log.info("registered", agent=agent, uid=client.uid)
+
+    def deregister(self, client: Client, reason: Reason, why: str) -> None:
+        agent, machine = client.agent, self._core.machine
+        if agent is None:
+            return
+        client.agent = None
+        self.agents.pop(agent, None)
+        machine.end_all((claim for claim in machine.board.claims if claim.id in client.claims), reason)
+        if not any(other.agent == agent for other in self.clients.values()):
+            machine.leave(agent, reason)
+        log.info("deregistered", agent=agent, reason=why)
+
+    def expel(self, client: Client, reason: Reason, why: str) -> None:
+        self.deregister(client, reason, why)
+        self._expelled.append((client, why))
+
+    def remove(self, client: Client, why: str) -> None:
+        self.deregister(client, Reason.DEREGISTERED, why)
+        self._unsubscribe(client)
+        del self.clients[client.name]
+
+    def review(self) -> None:
+        """Takes from each client what a new policy no longer gives it."""
+        for client in self.clients.values():
+            if client.agent and not self.may_be(client, client.agent):
+                self.expel(client, Reason.POLICY, "the policy no longer has this agent under this user")
+            if not self.has_device_rights(client):
+                self._unsubscribe(client)
+
+    def own(self, client: Client, claim: Claim) -> None:
+        client.claims[claim.id], self._owners[claim] = claim, client
+
+    # Telling
+
+    def publish(self, events: Sequence[Event]) -> None:
+        for event in events:
+            if isinstance(event, DialogStarted):
+                self.own(self.agents[event.claim.agent], event.claim)
+            if owner := self._owners.get(event.claim):
+                self._tell(owner, event)
+        while self._expelled:  # after the ends of its claims
+            client, why = self._expelled.pop()
+            client.signal(AGENT1, "Deregistered", why)
+        if self.subscribers:
+            state = self.state()
+            for client, seen in self.subscribers.items():
+                if state != seen and not client.behind:  # one that catches up gets the latest
+                    self.subscribers[client] = state
+                    client.signal(DEVICE1, "StateChanged", state)
+
+    def _tell(self, owner: Client, event: Event) -> None:
+        match event:
+            case DialogStarted(turn, cause):
+                owner.signal(AGENT1, "DialogStarted", turn.id, variants(dict(cause)))
+            case FocusChanged(activity, standing):
+                owner.signal(AGENT1, "FocusChanged", activity.id, *map(str, standing))
+            case ControlInvoked(claim, control, value):
+                owner.signal(AGENT1, "ControlInvoked", claim.id, str(control), variants({"value": value}))
+            case Ended(claim, reason):
+                del owner.claims[claim.id], self._owners[claim]
+                if owner.name in self.clients:
+                    owner.signal(AGENT1, "Ended", claim.id, str(reason))
+                    if reason is Reason.DEADLINE and isinstance(claim, Turn):
+                        self._missed_deadlines[claim.agent] += 1
+                        owner.unresponsive = True
+                        owner.ping()
+
+    def state(self) -> dict[str, Variant]:
+        presence = dict.fromkeys(self._core.policy.agents, "absent")
+        for id, client in self.agents.items():
+            presence[id] = "unresponsive" if client.unresponsive else "running"
+        return describe(self._core, presence, dict(self._missed_deadlines))
+
+    def watch(self, client: Client) -> None:
+        self._watchers.add(client)
+        self._core.microphone.meter = self._meter
+
+    def _unsubscribe(self, client: Client) -> None:
+        self.subscribers.pop(client, None)
+        self._watchers.discard(client)
+        if not self._watchers:
+            self._core.microphone.meter = None
+
+    def _meter(self, meter: Meter) -> None:
+        signatures = {"levels": "ad", "scores": "a{sd}", "thresholds": "a{sd}", "echo_reduction": "d"}
+        body: dict[str, Any] = {key: Variant(signatures[key], value, False) for key, value in asdict(meter).items()}
+        for client in self._watchers:
+            if not client.behind:
+                client.signal(DEVICE1, "Heard", body)

@@ -1,0 +1,136 @@
+"""Serves the interfaces on one connection. A call is handled at once and whole: its signals, then its reply."""
+
+import re
+import socket
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import structlog
+from dbus_fast import ErrorType, Message, MessageFlag, MessageType, NameFlag, RequestNameReply
+
+from maxd.bus.agent1 import Agent1
+from maxd.bus.client import MAX_UNREAD_BYTES, Client
+from maxd.bus.connection import BUS, PEER, Connection, close_fds, owner_changes, to_bus
+from maxd.bus.device1 import Device1
+from maxd.bus.interfaces import AGENT1, DEVICE1, ERROR_PREFIX, NAME, PATH, Member, methods
+from maxd.bus.introspection import introspect
+from maxd.bus.roster import Roster
+from maxd.control.core import Core
+from maxd.errors import BusError, MaxdError
+from maxd.focus.events import Event
+from maxd.focus.terms import Reason
+
+log = structlog.get_logger()
+
+
+class Server:
+    def __init__(self, core: Core, connection: Connection) -> None:
+        self._core, self._connection = core, connection
+        self._roster = Roster(core)
+        self.device = Device1(core, self._roster)
+        self._interfaces: dict[str, Agent1 | Device1] = {AGENT1: Agent1(core, self._roster), DEVICE1: self.device}
+        self._handlers: dict[tuple[str | None, str | None], tuple[Member, Callable[..., Any]]] = {}
+        for (interface, name), method in methods.items():
+            handler = getattr(self._interfaces[interface], re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower())
+            self._handlers[interface, name] = method, handler
+            self._handlers.setdefault((None, name), (method, handler))  # a call need not name its interface
+        core.publish, connection.on_message = self._publish, self._receive
+
+    async def take_name(self) -> None:
+        self._connection.send(owner_changes("arg2=''"))
+        reply = await self._connection.call(to_bus("RequestName", "su", NAME, NameFlag.DO_NOT_QUEUE.value))
+        if reply.message_type is MessageType.ERROR:
+            raise MaxdError(
+                f"the bus does not let this user own {NAME}: install maxd's D-Bus policy, or use --bus session"
+            )
+        if reply.body[0] != RequestNameReply.PRIMARY_OWNER.value:
+            raise MaxdError("maxd is already running on this bus")
+
+    def close(self, why: str) -> None:
+        with self._core.step():
+            for client in list(self._roster.clients.values()):
+                self._roster.remove(client, why)
+
+    def _publish(self, events: Sequence[Event]) -> None:
+        with self._connection.corked():
+            self._roster.publish(events)
+
+    def _receive(self, message: Message) -> None:
+        close_fds(message)  # the daemon takes none
+        if message.message_type is MessageType.METHOD_CALL and message.sender:
+            client = self._roster.clients.get(message.sender) or self._meet(message.sender)
+            if client.uid is None:
+                client.waiting.append(message)
+            else:
+                self._serve(client, message)
+        elif message.sender == BUS and message.member == "NameOwnerChanged":
+            name, _, new_owner = message.body
+            if (gone := self._roster.clients.get(name)) and not new_owner:
+                with self._core.step():
+                    self._roster.remove(gone, "its connection closed")
+
+    def _meet(self, name: str) -> Client:
+        client = self._roster.clients[name] = Client(name, self._connection, self._caught_up)
+        self._connection.send(to_bus("GetConnectionUnixUser", "s", name), partial(self._identified, client))
+        return client
+
+    def _identified(self, client: Client, reply: Message | None) -> None:
+        if reply and reply.message_type is MessageType.METHOD_RETURN:
+            client.uid = reply.body[0]
+            while client.waiting:
+                self._serve(client, client.waiting.popleft())
+        else:
+            self._roster.clients.pop(client.name, None)
+
+    def _caught_up(self, _: Client) -> None:
+        with self._core.step():
+            pass
+
+    def _serve(self, client: Client, call: Message) -> None:
+        if client.deaf:
+            if client.agent:
+                with self._core.step():
+                    self._roster.expel(client, Reason.DEREGISTERED, f"it left {MAX_UNREAD_BYTES >> 20} MiB unread")
+            return client.ping()
+        with self._connection.corked():
+            reply = self._answer(client, call)
+            if call.flags & MessageFlag.NO_REPLY_EXPECTED:
+                return close_fds(reply)
+            return client.send(reply)
+
+    def _answer(self, client: Client, call: Message) -> Message:
+        found = self._handlers.get((call.interface, call.member)) if call.path == PATH else None
+        if found is None:
+            return _standard(call)
+        method, handler = found
+        if call.signature != method.signature:
+            return Message.new_error(call, ErrorType.INVALID_ARGS, f"{method.name} takes ({method.signature})")
+        try:
+            with self._core.step():
+                self._interfaces[method.interface].authorize(client)
+                result = handler(client, *call.body)
+        except BusError as error:
+            log.info("refused", agent=client.agent, uid=client.uid, call=method.name, reason=str(error))
+            return Message.new_error(call, ERROR_PREFIX + type(error).__name__, str(error))
+        except Exception:
+            log.exception("call_failed", agent=client.agent, call=method.name)
+            return Message.new_error(call, ErrorType.INTERNAL_ERROR, "maxd failed: see its log")
+        if isinstance(result, socket.socket):
+            return Message.new_method_return(call, "h", [0], [result.detach()])
+        body = list(result) if len(method.results) > 1 else [result] * len(method.results)
+        return Message.new_method_return(call, method.result_signature, body)
+
+
+def _standard(call: Message) -> Message:
+    """The interfaces that every D-Bus service has."""
+    if (call.interface, call.member) == (PEER, "Ping"):
+        return Message.new_method_return(call)
+    if (call.interface, call.member) == (PEER, "GetMachineId") and Path("/etc/machine-id").exists():
+        return Message.new_method_return(call, "s", [Path("/etc/machine-id").read_text().strip()])
+    if call.member == "Introspect" and (xml := introspect(call.path or "")):
+        return Message.new_method_return(call, "s", [xml])
+    if call.path != PATH:
+        return Message.new_error(call, ErrorType.UNKNOWN_OBJECT, f"maxd's object is {PATH}")
+    return Message.new_error(call, ErrorType.UNKNOWN_METHOD, f"there is no method {call.member} on {call.interface}")

@@ -1,0 +1,45 @@
+"""`maxd run` and `maxd check`."""
+
+import asyncio
+from pathlib import Path
+
+import click
+
+from maxd.cli.options import bus_option
+from maxd.control import logs
+from maxd.daemon import serve
+from maxd.policy.load import load_policy
+from maxd.text import printable
+
+
+@click.command()
+@click.option(
+    "--config", type=click.Path(path_type=Path), default="/etc/maxd/policy.yaml", show_default=True, help="The policy."
+)
+@bus_option
+@click.option("--verbose", is_flag=True, help="Also log every change of focus.")
+def run(config: Path, bus: str, verbose: bool) -> None:
+    """Run the daemon."""
+    logs.configure(verbose=verbose)
+    asyncio.run(serve(config, bus))
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--system", is_flag=True, help="Also hold it to the system bus's rule: each agent has a user without device rights."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the policy as maxd reads it, with every default.")
+def check(file: Path, system: bool, as_json: bool) -> None:
+    """Validate a policy."""
+    loaded = load_policy(file, system_bus=system, need_models=False)
+    words = [binding.word for binding in loaded.bindings.values()]
+    if fetched := [word for word in words if word.model.is_absolute()]:
+        from maxd.hearing.path import Hearing  # numpy, which `run` must not import
+
+        Hearing(fetched)
+    if len(fetched) < len(words):
+        click.echo("The default wake word models are not here yet: run maxd models fetch.", err=True)
+    agents, names = (", ".join(items) or "none" for items in (loaded.uids, loaded.bindings))
+    summary = printable(f"{file} is valid. Agents: {agents}. Words: {names}.")
+    click.echo(loaded.policy.model_dump_json(indent=2) if as_json else summary)

@@ -1,0 +1,87 @@
+"""A command for each method of the device."""
+
+import click
+
+from maxd.cli.options import bus_option, call_device
+from maxd.errors import MaxdError
+from maxd.focus.terms import DEVICE, Control
+
+
+@click.command()
+@click.argument("agent")
+@bus_option
+def wake(agent: str, bus: str) -> None:
+    """Push to talk: open a dialog with AGENT."""
+    call_device(bus, "Wake", agent)
+
+
+@click.command()
+@click.option("--alerts", is_flag=True, help="End every alert instead.")
+@bus_option
+def stop(alerts: bool, bus: str) -> None:
+    """Press the stop button."""
+    call_device(bus, "StopAlerts" if alerts else "Stop")
+
+
+@click.command()
+@click.argument("name", type=click.Choice([str(control) for control in Control], case_sensitive=False), metavar="NAME")
+@click.argument("value", type=float, required=False)
+@bus_option
+def control(name: str, value: float | None, bus: str) -> None:
+    """Invoke a universal command, such as pause or next, on whichever claim holds it."""
+    if not call_device(bus, "InvokeControl", name, {"value": value}):
+        raise MaxdError(f"nothing offers {name} now")
+
+
+@click.command()
+@bus_option
+def mute(bus: str) -> None:
+    """Mute the microphone."""
+    call_device(bus, "SetMuted", True)
+
+
+@click.command()
+@bus_option
+def unmute(bus: str) -> None:
+    """Unmute the microphone."""
+    call_device(bus, "SetMuted", False)
+
+
+@click.command()
+@click.argument("level", required=False)
+@bus_option
+def volume(level: str | None, bus: str) -> None:
+    """Show the speaker's volume, or set it: 0 to 1, a percentage such as 40%, up or down."""
+    if level in ("up", "down"):
+        call_device(bus, "InvokeControl", f"volume_{level}", {})
+    elif level is not None:
+        number = click.FLOAT(level.removesuffix("%"))
+        call_device(bus, "SetVolume", number / 100 if level.endswith("%") else number)
+    click.echo(f"{call_device(bus, 'GetState')['volume']:.0%}")
+
+
+@click.group()
+def setup() -> None:
+    """Give the device to one actor while it is set up."""
+
+
+@setup.command()
+@click.argument("actor", default=DEVICE)
+@bus_option
+def enter(actor: str, bus: str) -> None:
+    """End every claim, and deny everyone but ACTOR (default: the device itself)."""
+    call_device(bus, "EnterSetup", actor)
+
+
+@setup.command("exit")
+@bus_option
+def leave(bus: str) -> None:
+    """Go back to normal."""
+    call_device(bus, "ExitSetup")
+
+
+@click.command()
+@bus_option
+def reload(bus: str) -> None:
+    """Read the policy again. If it is bad, the old one stays."""
+    call_device(bus, "Reload")

@@ -1,0 +1,32 @@
+"""What several commands share."""
+
+import asyncio
+from typing import Any
+
+import click
+
+from maxd.bus.proxy import Proxy
+from maxd.errors import DaemonUnavailable
+
+PATIENCE = 30
+
+bus_option = click.option(
+    "--bus",
+    envvar="MAXD_BUS",
+    default="system",
+    show_default=True,
+    show_envvar=True,
+    help="system, session or an address.",
+)
+
+
+def call_device(bus: str, method: str, *arguments: Any) -> Any:
+    async def call() -> Any:
+        async with asyncio.timeout(PATIENCE):
+            with await Proxy.connect(bus) as daemon:
+                return await daemon.device(method, *arguments)
+
+    try:
+        return asyncio.run(call())
+    except TimeoutError:
+        raise DaemonUnavailable(f"maxd did not answer within {PATIENCE} s: restart it") from None

@@ -1,0 +1,170 @@
+"""Joins the focus rules to the world. Whatever happens, from a call to a wake word to a deadline, is one `step`."""
+
+import asyncio
+import contextlib
+import math
+import socket
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import structlog
+
+from maxd.audio.messages import Cue, Wiring, Woke
+from maxd.audio.microphone import Microphone
+from maxd.audio.speaker import Speaker
+from maxd.control import journal
+from maxd.control.settings import Settings
+from maxd.errors import AudioUnavailable, BusError, Denied, InvalidPolicy
+from maxd.focus.claims import Turn
+from maxd.focus.events import AlertSilenced, DialogStarted, Ended, Event
+from maxd.focus.machine import Machine
+from maxd.focus.terms import Control, Permission, Reason
+from maxd.policy.load import Loaded, load_policy
+
+log = structlog.get_logger()
+
+
+class Core:
+    def __init__(self, policy_file: Path, settings: Settings, *, system_bus: bool) -> None:
+        self._policy_file, self._system_bus, self.settings = policy_file, system_bus, settings
+        self._loop = asyncio.get_running_loop()
+        self._timer: asyncio.TimerHandle | None = None
+        self.publish: Callable[[Sequence[Event]], None] = lambda _: None
+        """Called at the end of every step."""
+        loaded = load_policy(policy_file, system_bus=system_bus)
+        self.machine = Machine(loaded.policy.rules(), self._loop.time(), settings.volume, settings.muted)
+        self.board = self.machine.board
+        self._reference = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        self.speaker = Speaker(self._reference[0], self._audio_changed, self._audio_changed)
+        self.microphone = Microphone(self._reference[1], self._audio_changed, self._woke)
+        with self.step():
+            self._adopt(loaded)
+
+    async def wait_for_audio(self) -> None:
+        if self.policy.audio.enabled:
+            await self.speaker.reported.wait()
+            await self.microphone.reported.wait()
+
+    def close(self) -> None:
+        self._wire(enabled=False)
+        self.settings.flush()
+
+    @contextlib.contextmanager
+    def step(self) -> Iterator[Machine]:
+        self.machine.advance(self._loop.time())
+        try:
+            yield self.machine
+        finally:
+            self._settle()
+
+    def _settle(self) -> None:
+        events, board = self.machine.drain(), self.board
+        if self.policy.audio.enabled:  # before anyone is told, so that what they are told already holds
+            disarmed = frozenset(word for word, control in self._commands.items() if not board.armed(control))
+            self.microphone.follow(board, self.machine.now, self._words, disarmed)
+            self.speaker.follow(board, self.policy.audio.duck_db)
+            for event in events:
+                self._sound(event)
+        self.publish(events)
+        if events:
+            self._loop.call_soon(journal.record, events)  # after the reply
+        self.settings.keep(board.volume, board.muted)
+        if (deadline := self.machine.next_deadline) < (self._timer.when() if self._timer else math.inf):
+            if self._timer:
+                self._timer.cancel()
+            self._timer = self._loop.call_at(deadline, self._deadline_due)
+
+    def _deadline_due(self) -> None:
+        self._timer = None
+        with self.step():
+            pass
+
+    def _sound(self, event: Event) -> None:
+        match event:
+            case DialogStarted() if self.policy.audio.chime:
+                self.speaker.cue(Cue.WAKE, self.board.volume)
+            case Ended(lets_user_down=True):
+                self.speaker.cue(Cue.FAILURE, self.board.volume)
+            case AlertSilenced(alert):
+                self.speaker.cue(Cue.ALERT, max(self.board.volume, self.board.rules.activities[alert.type].min_volume))
+
+    # The policy
+
+    def reload(self) -> None:
+        """Call it within a step."""
+        try:
+            loaded = load_policy(self._policy_file, system_bus=self._system_bus)
+        except InvalidPolicy as error:
+            log.error("reload_failed", reason=str(error))
+            raise
+        self.machine.set_rules(loaded.policy.rules())
+        self._adopt(loaded)
+        log.info("reloaded", policy=str(self._policy_file))
+
+    def _adopt(self, loaded: Loaded) -> None:
+        self.policy, self.uids, self._bindings = loaded.policy, loaded.uids, loaded.bindings
+        self._words = tuple(binding.word for binding in loaded.bindings.values())
+        self._commands = {word: b.target for word, b in loaded.bindings.items() if isinstance(b.target, Control)}
+        self._wire(self.policy.audio.enabled)
+
+    def _wire(self, enabled: bool) -> None:
+        audio = self.policy.audio
+        capture = Wiring(
+            audio.input, audio.input_channels, audio.input_channel, audio.input_gain_db, audio.echo_cancelling
+        )
+        self.speaker.wire(Wiring(audio.output) if enabled else None)
+        self.microphone.wire(capture if enabled else None)
+        if not enabled:
+            self.speaker.close_streams()
+            self.microphone.gate.close()
+
+    # Audio
+
+    def need_audio(self) -> None:
+        if not self.policy.audio.enabled:
+            raise AudioUnavailable("the policy has audio.enabled set to false")
+
+    def need_microphone(self) -> None:
+        """Raises if the daemon should have a microphone and has none."""
+        if self.policy.audio.enabled and not self.microphone.health.working:
+            raise AudioUnavailable(f"there is no microphone: {self.microphone.status}")
+
+    def wake(self, agent: str, cause: dict[str, object], *, reported: bool = False) -> Turn:
+        """Call it within a step. The user hears a refusal."""
+        try:
+            self.need_microphone()
+            return self.machine.wake(agent, cause, reported=reported)
+        except (Denied, AudioUnavailable):
+            self.speaker.cue(Cue.FAILURE, self.board.volume)
+            raise
+
+    def _audio_changed(self) -> None:
+        with self.step() as machine:
+            machine.set_flowing(self.speaker.is_playing(self.board.turn))
+            if not self.microphone.health.working:
+                machine.stop_listening(Reason.MICROPHONE_LOST)
+
+    def _woke(self, woke: Woke) -> None:
+        if binding := self._bindings.get(woke.word):
+            log.info("word_heard", word=woke.word, score=round(woke.score, 2))
+            if isinstance(binding.target, Control):
+                self._command(binding.target)
+            else:
+                self._wake_by_word(binding.target, woke)
+
+    def _command(self, control: Control) -> None:
+        with self.step() as machine:
+            if self.board.armed(control):
+                machine.stop() if control is Control.STOP else machine.invoke(control)
+
+    def _wake_by_word(self, agent: str, woke: Woke) -> None:
+        cause: dict[str, object] = {"kind": "wake_word", "word": woke.word, "score": woke.score}
+        if self.board.allows(agent, Permission.WAKE_WORD_AUDIO):
+            cause["audio"] = woke.spoken
+        try:
+            with self.step():
+                turn = self.wake(agent, cause)
+        except BusError as error:
+            log.info("refused", agent=agent, call="wake word", reason=str(error))
+        else:
+            self.microphone.gate.begin_with(turn, woke.since)

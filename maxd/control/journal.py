@@ -1,0 +1,33 @@
+"""Logs the reason for every grant and end."""
+
+from collections.abc import Sequence
+
+import structlog
+
+from maxd.focus.claims import Activity
+from maxd.focus.events import AlertSilenced, ControlInvoked, DialogStarted, Ended, Event, FocusChanged, Granted
+
+log = structlog.get_logger()
+
+
+def record(events: Sequence[Event]) -> None:
+    for event in events:
+        claim = event.claim
+        fields = {
+            "agent": claim.agent,
+            "claim": claim.id,
+            "kind": claim.type if isinstance(claim, Activity) else "dialog",
+        }
+        match event:
+            case Granted(_, why):
+                log.info("granted", **fields, reason=why)
+            case Ended(_, reason, detail):
+                log.info("ended", **fields, reason=f"{reason}: {detail}" if detail else reason)
+            case ControlInvoked(_, control):
+                log.info("control_invoked", **fields, control=control)
+            case AlertSilenced():
+                log.info("alert_silenced", **fields, reason="a call is in progress")
+            case DialogStarted(_, cause):
+                log.debug("dialog_started", **fields, cause=cause["kind"])
+            case FocusChanged(_, standing):
+                log.debug("focus_changed", **fields, focus=standing.focus, mixing=standing.mixing)

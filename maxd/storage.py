@@ -1,0 +1,27 @@
+"""Files that must survive a power cut."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def state_folder() -> Path:
+    """The one that systemd gives the service, else the user's own."""
+    return Path(os.environ.get("STATE_DIRECTORY") or platformdirs.user_state_path("maxd"))
+
+
+def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
+    """Afterwards, or after a crash at any point, the file holds all of its old content or all of the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.new")
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
