@@ -1,0 +1,51 @@
+"""Write an agent for maxd with asyncio. `docs/agents.md` is the guide."""
+
+from maxd.bus.proxy import Proxy
+from maxd.errors import (
+    AlreadyRegistered,
+    AudioUnavailable,
+    BusError,
+    DaemonUnavailable,
+    Denied,
+    InvalidArgument,
+    LimitExceeded,
+    MaxdError,
+    NotAuthorized,
+    WrongState,
+)
+from maxd.extras import require
+from maxd.sdk.activity import Activity
+from maxd.sdk.agent import Agent
+from maxd.sdk.commands import Command, parse_command
+from maxd.sdk.dialog import Dialog
+from maxd.sdk.session import ClaimEnded
+from maxd.sdk.sounds import Sound
+from maxd.sdk.utterance import Endpointing
+from maxd.storage import state_folder, write_atomically
+from maxd.text import printable
+
+__all__ = [
+    "Activity",
+    "Agent",
+    "AlreadyRegistered",
+    "AudioUnavailable",
+    "BusError",
+    "ClaimEnded",
+    "Command",
+    "DaemonUnavailable",
+    "Denied",
+    "Dialog",
+    "Endpointing",
+    "InvalidArgument",
+    "LimitExceeded",
+    "MaxdError",
+    "NotAuthorized",
+    "Proxy",
+    "Sound",
+    "WrongState",
+    "parse_command",
+    "printable",
+    "require",
+    "state_folder",
+    "write_atomically",
+]

@@ -1,0 +1,85 @@
+"""The universal commands, as people say them in English."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+MAX_LENGTH = 120
+
+IT = r"(?: it| that| this)?"
+MEDIA = r"(?: (?:the |this |my )?(?:music|song|track|audio|playback|podcast|radio|playing))"
+RINGING = r"(?: (?:the |this |that |my )?(?:alarm|timer|ringing))"
+CALL = r"(?: (?:the )?(?:call|phone))"
+SOUND = r"(?:it|that|the (?:volume|music|sound)|volume)"
+A_BIT = r"(?: a (?:little )?(?:bit|little))?"
+MAKE_IT = r"(?:make it )?(?:a (?:bit|little) )?"
+PHRASES = {
+    "": r"never ?mind|forget it|nothing|cancel(?: that)?",
+    "stop": rf"stop(?: stop)*(?:{IT}|{MEDIA}| talking)|turn{MEDIA} off|turn off{MEDIA}"
+    r"|be quiet|quiet|silence|shut up|(?:that's )?enough",
+    "pause": rf"(?:pause|paws)(?:{IT}|{MEDIA})",
+    "resume": rf"(?:resume|unpause|continue)(?:{IT}|{MEDIA})|play|keep playing|carry on",
+    "next": rf"(?:play )?(?:the )?next(?: one|{MEDIA})?|skip(?:{IT}|{MEDIA}| this one)",
+    "previous": rf"(?:play )?(?:the )?(?:previous(?: one|{MEDIA})?|last{MEDIA})|go back",
+    "snooze": rf"snooze(?:{IT}|{RINGING})",
+    "answer": rf"(?:answer|accept|pick up)(?:{IT}|{CALL})",
+    "reject": rf"(?:reject|decline)(?:{IT}|{CALL})|hang up",
+    "volume_up": rf"(?:volume up|turn {SOUND} up|turn up(?: {SOUND})?|(?:increase|raise) {SOUND}"
+    rf"|{MAKE_IT}louder){A_BIT}",
+    "volume_down": rf"(?:volume down|turn {SOUND} down|turn down(?: {SOUND})?|(?:decrease|lower|reduce) {SOUND}"
+    rf"|{MAKE_IT}(?:quieter|softer)){A_BIT}",
+    "mute_microphone": r"(?:mute|turn off) (?:the |your )?(?:microphone|mic|mike)|stop listening",
+}
+STOP_RINGING = rf"(?:stop|dismiss|silence|turn off){RINGING}|turn{RINGING} off|dismiss"
+SET_VOLUME = (
+    r"(?:(?:set|turn|change) (?:up |down )?)?(?:the )?volume (?:up |down )?(?:to |at |level )?"
+    r"(?P<level>.+?)(?P<percent> ?%| percent| per cent)?"
+)
+POLITENESS = (
+    r"^(?:(?:please|ok|okay|hey|now|just|(?:can|could|would|will) you) )+|(?: (?:please|now|thanks|thank you))+$"
+)
+
+ONES = (
+    "zero one two three four five six seven eight nine ten "
+    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+)
+TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBERS = {word: n for n, word in enumerate(ONES.split())} | {word: 20 + 10 * n for n, word in enumerate(TENS.split())}
+NUMBERS |= {f"{tens} {ones}": NUMBERS[tens] + NUMBERS[ones] for tens in TENS.split() for ones in ONES.split()[1:10]}
+NUMBERS |= dict.fromkeys(["a hundred", "one hundred", "hundred", "max", "maximum", "full"], 100) | {"half": 50}
+
+
+class Command(NamedTuple):
+    control: str
+    """Empty when the user takes back their wake word, as with "never mind"."""
+    value: float | None = None
+
+
+def parse_command(transcript: str, offer: Collection[str] = (), wake_word: str = "") -> Command | None:
+    """The command that the whole of `transcript` is, if any: "stop" is one, "stop at the shop" is not.
+
+    "Stop the alarm" counts only while `offer` has `snooze`, the sign that one is ringing; otherwise it would stop the
+    music. The end of `wake_word` may come first, since a recogniser often hears some of it.
+    """
+    if len(transcript) > MAX_LENGTH:
+        return None
+    words = re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+(?:'\w+)?|%", transcript.lower().replace("\u2019", "'"))
+    name = re.sub(r"[^a-z]", "", wake_word.lower())
+    for skipped in range(min(3, len(words))):
+        text = re.sub(POLITENESS, "", " ".join(words[skipped:]))
+        if name.endswith("".join(words[:skipped])) and (command := _match(text, offer)):
+            return command
+    return None
+
+
+def _match(text: str, offer: Collection[str]) -> Command | None:
+    if "snooze" in offer and re.fullmatch(f"{STOP_RINGING}|cancel", text):
+        return Command("stop")
+    for control, phrases in PHRASES.items():
+        if re.fullmatch(phrases, text):
+            return Command(control)
+    if match := re.fullmatch(SET_VOLUME, text):
+        level = int(match["level"]) if match["level"].isdecimal() else NUMBERS.get(match["level"])
+        if level is not None and level <= 100:  # "volume five" is out of ten
+            return Command("set_volume", level / (10 if level <= 10 and not match["percent"] else 100))
+    return None

@@ -1,0 +1,119 @@
+"""An agent's hold on the daemon, across the daemon's restarts."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any, Protocol
+
+from maxd.bus.proxy import Proxy
+from maxd.errors import BusError, DaemonUnavailable, MaxdError
+from maxd.text import printable
+
+log = logging.getLogger("maxd.sdk")
+
+REFUSED_PAUSE = 5.0
+
+
+class ClaimEnded(MaxdError):
+    """The claim ended under its owner. `reason` is the daemon's, such as `barge_in` or `stopped`, or `daemon_lost`."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"the claim has ended: {reason}")
+        self.reason = reason
+
+
+class Held(Protocol):
+    def receive(self, signal: str, arguments: list[Any]) -> None: ...
+
+    def lose_daemon(self) -> None: ...
+
+
+class Session:
+    def __init__(self, id: str, bus: str | None) -> None:
+        self.id, self._bus = id, bus
+        self.options: dict[str, Any] = {}
+        """For `Register`."""
+        self.daemon: Proxy | None = None
+        self.claims: dict[int, Held] = {}
+        self.signal_handlers: dict[str, Callable[..., None]] = {}
+        self.restorers: list[Callable[[], Coroutine[Any, Any, None]]] = []
+        """Each asks a new daemon for something that the agent held, oldest first."""
+        self._ready = asyncio.Event()
+        self._tasks: set[asyncio.Task[Any]] = set()
+
+    async def open(self) -> None:
+        await self._join()
+        self.spawn(self._stay_joined())
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._leave()
+
+    async def connected(self) -> Proxy:
+        """Waits until the agent is registered, and has back what it held."""
+        while True:
+            await self._ready.wait()
+            if self.daemon and not self.daemon.closed.is_set():
+                return self.daemon
+            self._ready.clear()
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._report)
+        return task
+
+    def _report(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        error = None if task.cancelled() else task.exception()
+        if error and not isinstance(error, ClaimEnded):
+            log.error("%s: %s", self.id, printable(error), exc_info=None if isinstance(error, MaxdError) else error)
+
+    async def _join(self) -> None:
+        while True:
+            daemon = self.daemon = await Proxy.connect(self._bus, wait=True)
+            daemon.on_signal = self._receive
+            try:
+                await daemon.agent("Register", self.id, self.options)
+                for restore in list(self.restorers):
+                    await restore()
+                await daemon.agent("Ready")
+            except DaemonUnavailable:
+                self._leave()
+            except BaseException:
+                self._leave()
+                raise
+            else:
+                return self._ready.set()
+
+    async def _stay_joined(self) -> None:
+        refusal = ""
+        while True:
+            if self.daemon:
+                await self.daemon.closed.wait()
+                self._leave()
+                log.warning("%s: lost maxd; waiting for it", self.id)
+            try:
+                await self._join()
+            except BusError as error:  # the policy may let it in again later
+                if str(error) != refusal:
+                    log.error("%s: %s", self.id, refusal := str(error))
+                await asyncio.sleep(REFUSED_PAUSE)
+
+    def _leave(self) -> None:
+        self._ready.clear()
+        if self.daemon:
+            self.daemon.close()
+        self.daemon = None
+        while self.claims:
+            self.claims.popitem()[1].lose_daemon()
+
+    def _receive(self, signal: str, arguments: list[Any]) -> None:
+        if signal == "Deregistered" and self.daemon:
+            self.daemon.close()
+        elif signal in self.signal_handlers:
+            self.signal_handlers[signal](*arguments)
+        elif arguments and isinstance(arguments[0], int) and (claim := self.claims.get(arguments[0])):
+            claim.receive(signal, arguments[1:])

@@ -1,0 +1,6 @@
+"""Test an agent with no hardware: a real daemon on a private bus, in a simulated room. See `docs/testing.md`."""
+
+from maxd.testing.room import Recording, Room
+from maxd.testing.simulation import Peer, Simulation, simulate, until
+
+__all__ = ["Peer", "Recording", "Room", "Simulation", "simulate", "until"]
