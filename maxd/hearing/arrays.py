@@ -17,6 +17,15 @@ Floats = NDArray[np.float32]
 Scores = dict[str, float]  # by word
 
 
+def aligned(values: NDArray[np.floating]) -> Floats:
+    """A float32 copy that starts on a cache line, where vector instructions are fastest."""
+    space = np.empty(values.size + 16, np.float32)
+    start = -space.ctypes.data % 64 // 4
+    copy = space[start : start + values.size].reshape(values.shape)
+    copy[...] = values
+    return copy
+
+
 def load_weights(path: Path) -> dict[str, Floats]:
     """Reads a file that `maxd models fetch` wrote."""
     try:

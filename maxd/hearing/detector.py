@@ -56,12 +56,12 @@ class Detector:
         if self._micro:
             self._micro.reset(self._micros)
 
-    def scores(self, samples: Floats, patience: int = 1) -> list[Scores]:
+    def scores(self, samples: Floats, hurry: bool = False) -> list[Scores]:
         """Takes a hop, and returns the scores of those that are now done, which end with this one.
 
-        Up to `patience` hops (at most 3) may be held back to be worked on together, which returns nothing.
+        Unless in a `hurry`, up to three hops may be held back to be worked on together, which returns nothing.
         """
-        results = self._open.scores(samples, self._heads, 0 if self._micro else patience) if self._open else [{}]
+        results = self._open.scores(samples, self._heads, hurry or bool(self._micro)) if self._open else [{}]
         if self._micro:
             micro = self._micro.scores(samples, self._micros)
             results = [result | micro for result in results]

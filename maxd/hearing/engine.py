@@ -1,7 +1,8 @@
 """openWakeWord's engine, and the two ways in which it saves work.
 
-It rests while the room is steady. And it works on hops in pairs, which is much cheaper than one by one since the weights
-are read once, until a score begins to rise: from then on no hop waits.
+It rests while the room is steady. And it works on four hops at a time, which is much cheaper than one by one as the
+weights are read once, until a score begins to rise: from then on no hop waits. A score gives one hop's warning but
+seldom two, so the first sound after a pause, which is where most wake words are, goes in pairs.
 """
 
 import random
@@ -18,10 +19,12 @@ from maxd.hearing.gate import Gate
 from maxd.hearing.heads import LONGEST, Head
 
 REST_AFTER = 10  # steady hops: no model fires this long after its word
+FIRST_SOUND = 20  # hops
 PRIMING = 3 * BATCH  # hops, enough for one embedding
 # A score is rising if it is this many times its model's usual one, which can be anything from 1e-10 to 1e-3.
-RISE, HIGH = log(30), 0.01
-UP, DOWN = 0.02, 0.1  # fixed steps find a low quantile of the scores, which wakes do not drag up
+# Whatever that is, it is not rising below LOW, and always is above HIGH.
+RISE, LOW, HIGH = log(20), log(1e-5), log(0.01)
+UP, DOWN = 0.04, 0.2  # fixed steps find a low quantile of the scores, which wakes do not drag up
 
 
 @cache
@@ -38,7 +41,7 @@ class OpenEngine:
         self._waiting: list[Floats] = []
         self._skipped: deque[Floats] = deque(maxlen=HOPS_SEEN + LONGEST)
         self._usual: dict[str, float] = {}
-        self._steady, self._rising = 0, False
+        self._rising = False
         self.reset()
 
     def reset(self) -> None:
@@ -48,9 +51,9 @@ class OpenEngine:
         self._embeddings[:] = self._embeddings[-1]
         self._waiting.clear()
         self._skipped.clear()
-        self._steady = 0
+        self._steady = self._awake = 0
 
-    def scores(self, samples: Floats, heads: Mapping[str, Head], patience: int) -> list[Scores]:
+    def scores(self, samples: Floats, heads: Mapping[str, Head], hurry: bool) -> list[Scores]:
         power = self._spectrum(samples)
         changed = self._gate is None or self._gate.changed(power)
         if self._steady > REST_AFTER and changed:
@@ -58,9 +61,12 @@ class OpenEngine:
         self._steady = 0 if changed else self._steady + 1
         if self._steady > REST_AFTER:
             self._skipped.append(power)
+            self._awake = 0
             return [dict.fromkeys(heads, 0.0)]
         self._waiting.append(power)
-        if len(self._waiting) <= patience and not self._rising and self._steady < REST_AFTER:
+        self._awake += 1
+        batch = 2 if self._gate and self._awake <= FIRST_SOUND else BATCH
+        if len(self._waiting) < batch and not (hurry or self._rising) and self._steady < REST_AFTER:
             return []
         waiting, self._waiting = self._waiting, []
         self._push(waiting)
@@ -80,11 +86,16 @@ class OpenEngine:
     def _score(self, heads: Mapping[str, Head], hops: int) -> list[Scores]:
         results: list[Scores] = [{} for _ in range(hops)]
         self._rising = False
-        for name, head in heads.items():  # head by head, while its weights are in the cache
-            for end, result in enumerate(results, len(self._embeddings) - hops + 1):
-                result[name] = score = head.score(self._embeddings[end - head.length : end].ravel())
+        windows = {length: self._windows(length, hops) for length in {head.length for head in heads.values()}}
+        for name, head in heads.items():
+            for result, score in zip(results, head.scores(windows[head.length]), strict=True):
+                result[name] = score
             level = log(score) if score > 1e-15 else -35.0
             usual = self._usual.get(name, level)
             self._usual[name] = usual + (UP if level > usual else -DOWN)
-            self._rising = self._rising or score > HIGH or level > usual + RISE
+            self._rising = self._rising or level > min(max(usual + RISE, LOW), HIGH)
         return results
+
+    def _windows(self, length: int, hops: int) -> Floats:
+        ends = range(len(self._embeddings) - hops + 1, len(self._embeddings) + 1)
+        return np.array([self._embeddings[end - length : end] for end in ends])

@@ -13,7 +13,7 @@ from math import prod
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from maxd.hearing.arrays import HOP, Floats, load_weights
+from maxd.hearing.arrays import HOP, Floats, aligned, load_weights
 from maxd.models import FRONT_END, model_folder
 
 FRAMES, BANDS, EMBEDDING = 8, 32, 96
@@ -33,14 +33,14 @@ class Weights:
 
     def __init__(self) -> None:
         stored = load_weights(model_folder() / FRONT_END)
-        self.window = stored["window"] * 32768  # the models expect 16-bit values
+        self.window = stored["window"] * 32768 * FRAME  # the models expect 16-bit values and an unscaled transform
         # One row each for a bin's real and imaginary part, up to the highest bin that any band uses.
         self.bands = stored["bands"][: np.flatnonzero(stored["bands"].any(axis=1))[-1] + 1].repeat(2, axis=0)
         self.layers = []
         for index in range(LAYERS):
             kernel = stored[f"{index}.kernel"]
             matrix = np.vstack([kernel.reshape(-1, kernel.shape[-1]), stored[f"{index}.bias"]])
-            self.layers.append((kernel.shape[:2], np.ascontiguousarray(matrix)))
+            self.layers.append((kernel.shape[:2], aligned(matrix)))
 
 
 class Spectrum:
@@ -56,7 +56,7 @@ class Spectrum:
     def __call__(self, samples: Floats) -> Floats:
         self._audio[:OVERLAP] = self._audio[HOP:]
         self._audio[OVERLAP:] = samples
-        np.fft.rfft(self._frames * self._window, out=self._bins)
+        np.fft.rfft(self._frames * self._window, out=self._bins, norm="forward")  # unscaled, numpy goes through doubles
         power: Floats = np.square(self._parts).dot(self._bands).ravel()
         return power
 
@@ -69,9 +69,9 @@ class Embedder:
         self._inputs: dict[int, Floats] = {}  # of each layer; they start with the rows kept from the last call
         # All layers work in the same scratch space, which therefore stays in the processor's cache.
         places, (inputs, outputs) = BATCH * FRAMES * BANDS, self._layers[1][1].shape  # the largest layer
-        self._patches = np.zeros(places * inputs, np.float32)
-        self._values, self._spare = np.zeros((2, places * outputs), np.float32)
-        self._floor = np.full_like(self._values, FLOOR)
+        self._patches = aligned(np.zeros(places * inputs))
+        self._values, self._spare = aligned(np.zeros((2, places * outputs)))
+        self._floor = aligned(np.full_like(self._values, FLOOR))
         self._programs: dict[int, tuple[Floats, Calls, Floats]] = {}
 
     def __call__(self, power: Floats) -> Floats:

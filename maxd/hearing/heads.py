@@ -10,7 +10,7 @@ import numpy as np
 
 from maxd.errors import MaxdError
 from maxd.extras import require
-from maxd.hearing.arrays import Floats, load_weights
+from maxd.hearing.arrays import Floats, aligned, load_weights
 from maxd.hearing.features import EMBEDDING
 
 LONGEST = 64  # embeddings, which is five seconds
@@ -19,12 +19,12 @@ LONGEST = 64  # embeddings, which is five seconds
 @dataclass(frozen=True)
 class Head:
     length: int
-    score: Callable[[Floats], float]  # of `length` embeddings, flattened
+    scores: Callable[[Floats], list[float]]  # one for each window in (windows, length, EMBEDDING)
 
 
 def load_head(path: Path) -> Head:
     head = {".npz": _built_in, ".onnx": _onnx, ".tflite": _tflite}[path.suffix.lower()](path)
-    head.score(np.zeros(head.length * EMBEDDING, np.float32))  # a model that cannot run fails now, not while listening
+    head.scores(np.zeros((1, head.length, EMBEDDING), np.float32))  # if it cannot run, fail now and not while listening
     return head
 
 
@@ -38,19 +38,19 @@ class _Network:
             assert weights is not None and bias is not None
             if scale is not None:  # centred weights give centred values, which is half of the norm
                 weights, bias = weights - weights.mean(axis=0), bias - bias.mean()
-            self._hidden.append((weights, bias, scale, shift, np.zeros_like(bias)))
+            self._hidden.append((aligned(weights.T), bias, scale, shift))
         self._weights, self._bias = stored[f"{first + 2}.weights"][0], float(stored[f"{first + 2}.bias"][0])
 
-    def __call__(self, values: Floats) -> float:
-        for weights, bias, scale, shift, zeros in self._hidden:
-            values = weights.dot(values)
+    def __call__(self, windows: Floats) -> list[float]:
+        values = windows.reshape(len(windows), -1)
+        for weights, bias, scale, shift in self._hidden:
+            values = values.dot(weights)
             values += bias
             if scale is not None and shift is not None:
-                values *= (float(values.dot(values)) / len(values) + 1e-5) ** -0.5
-                values *= scale
+                values *= scale / np.sqrt(np.vecdot(values, values) / len(bias) + 1e-5)[:, None]
                 values += shift
-            np.maximum(values, zeros, out=values)
-        return 1 / (1 + math.exp(min(-float(values.dot(self._weights)) - self._bias, 50)))
+            np.maximum(values, 0, out=values)
+        return [1 / (1 + math.exp(min(-logit - self._bias, 50))) for logit in values.dot(self._weights).tolist()]
 
 
 def _built_in(path: Path) -> Head:
@@ -59,7 +59,11 @@ def _built_in(path: Path) -> Head:
     if "3.weights" not in stored:
         return Head(length, network)
     verifier = _Network(stored, 3)
-    return Head(length, lambda values: score if (score := network(values)) < 0.5 else verifier(values))
+
+    def scores(windows: Floats) -> list[float]:
+        return [score if score < 0.5 else verifier(windows[i : i + 1])[0] for i, score in enumerate(network(windows))]
+
+    return Head(length, scores)
 
 
 def _onnx(path: Path) -> Head:
@@ -73,7 +77,7 @@ def _onnx(path: Path) -> Head:
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     source = session.get_inputs()[0]
     length, name = _length(path, source.shape), source.name
-    return Head(length, lambda values: _only(session.run(None, {name: values.reshape(1, length, EMBEDDING)})[0]))
+    return Head(length, lambda windows: [_only(session.run(None, {name: each[None]})[0]) for each in windows])
 
 
 def _tflite(path: Path) -> Head:
@@ -88,13 +92,12 @@ def _tflite(path: Path) -> Head:
     length = _length(path, [shape[0], shape[2], shape[1]] if swapped else shape)
     interpreter.allocate_tensors()
 
-    def score(values: Floats) -> float:
-        embeddings = values.reshape(1, length, EMBEDDING)
-        interpreter.set_tensor(source["index"], embeddings.swapaxes(1, 2) if swapped else embeddings)
+    def score(window: Floats) -> float:
+        interpreter.set_tensor(source["index"], (window.T if swapped else window)[None])
         interpreter.invoke()
         return _only(interpreter.get_tensor(result["index"]))
 
-    return Head(length, score)
+    return Head(length, lambda windows: [score(each) for each in windows])
 
 
 def _length(path: Path, shape: Sequence[object]) -> int:

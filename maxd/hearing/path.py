@@ -37,7 +37,7 @@ class Wake:
 @dataclass(frozen=True)
 class Heard:
     samples: Floats  # with the echo removed
-    scores: dict[str, float]  # the latest; while all are low they come every second hop, as the higher of the two
+    scores: dict[str, float]  # the latest; while all are low they change every fourth hop, to the highest of those
     echo_reduction: float  # dB
     wake: Wake | None
 
@@ -92,7 +92,7 @@ class Hearing:
         if results := self._detector.scores(samples):
             for offset, scores in enumerate(results, 1 - len(results)):
                 self._trigger.note(scores, self.thresholds, self._hop + offset, end + offset * HOP_SECONDS)
-            self._scores = {word: max(score, results[0][word]) for word, score in results[-1].items()}
+            self._scores = {word: max(scores[word] for scores in results) for word in self.thresholds}
         winner = self._trigger.decide(self._scores, self.thresholds, self._hop, end)
         reduction = self._canceller.reduction if self._canceller else 0.0
         return Heard(samples, self._scores, reduction, self._wake(winner) if winner else None)

@@ -11,7 +11,6 @@ import numpy as np
 from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
 from maxd.hearing.detector import Detector
 from maxd.hearing.engine import hiss
-from maxd.hearing.features import BATCH
 from maxd.models import Word
 
 SUSPECT = 0.1  # a score in the playback that counts as the word
@@ -64,7 +63,7 @@ class Veto:
         if hops <= 0:
             return
         for index, hop in enumerate(self._render(self._scored_until, hops * HOP).reshape(-1, HOP)):
-            for scores in self._detector.scores(hop + hiss()[index % len(hiss())], min(BATCH, hops - index) - 1):
+            for scores in self._detector.scores(hop + hiss()[index % len(hiss())], hurry=index == hops - 1):
                 self._scored_until += HOP_SECONDS
                 self._scores.append((self._scored_until, scores))
 
