@@ -1,6 +1,11 @@
 # maxd's policy, with every key at its default. Durations are seconds.
 # After a change: maxd check FILE, then maxd reload.
 
+# The hardware. Its profile supplies the sound card, lights and buttons; what is set below wins over it.
+# aiy-voice-hat, respeaker-2mic-v1, respeaker-2mic-v2, respeaker-4mic, respeaker-lite, respeaker-usb-array,
+# usb-speakerphone, or the path of a profile of your own.
+board: none
+
 # May one agent interrupt another's dialog: allow or deny. A wake word or button is a normal request.
 barge_in:
   normal: allow
@@ -28,14 +33,29 @@ deadlines:
 
 audio:
   enabled: true           # false: focus only, for devices whose agents own their audio
-  input: default          # an ALSA card id, hw:ID,DEVICE, or part of a device's name
-  output: default
-  input_channel: 0        # the one channel that is heard; channels are never mixed
-  input_channels:         # how many to open; empty takes all that a card has
-  input_gain_db: 0
-  echo_cancelling: true   # false for a board that cancels echo in hardware
+  # The board supplies these six. Set one only to overrule it, or if there is no board.
+  # input: default        # an ALSA card id, hw:ID,DEVICE, or part of a device's name
+  # output: default
+  # input_channel: 0      # the one channel that is heard; channels are never mixed
+  # input_channels:       # how many to open; empty takes all that a card has
+  # input_gain_db: 0
+  # echo_cancelling: true # false for a board that cancels echo in hardware
   duck_db: -20
   chime: true             # a sound when the user wakes an agent
+
+# Lights and buttons, for maxd panel. The board supplies its own, and none turns one of them off. Pins are GPIO numbers.
+panel:
+#  brightness: 0.3
+#  agent: kitchen          # whom a button talks to; default: the first agent that is there
+#  hold_time: 1
+#  gpio_chip: /dev/gpiochip0   # default: the chip of the Pi's header
+#  apa102: {count: 3, device: /dev/spidev0.0, speed_hz: 8000000, power_pin: none}
+#  led: {pin: 25, active_low: false}
+#  usb_ring: false         # the ring of the ReSpeaker USB Mic Array v2
+#  buttons:                # stop_or_talk, talk, stop, mute, volume_up, volume_down, play_pause, next, previous,
+#    - {pin: 17, press: stop_or_talk, hold: mute}                              # snooze, answer, reject or none
+#  keys:
+#    - {key: KEY_VOLUMEUP, press: volume_up, device: Jabra}   # device: a path, or part of a name; default: any
 
 device:
   group: maxd             # its members may use org.maxd.Device1, as may root and the daemon's own user
@@ -50,6 +70,7 @@ agents:
 #    wake_words:
 #      - alexa                   # a model's name, or its path from this file's folder
 #      - {model: hey_jarvis, threshold: 0.6}
+#    colour: blue                # of its lights: a name, or "#rrggbb" in quotes; default: one of its own
 #    deadlines: {thinking: 60}
 #    allow:                      # default: none of these
 #      - high_priority           # request dialogs that interrupt listening and thinking

@@ -9,6 +9,7 @@ from maxd import models
 from maxd.errors import MaxdError
 from maxd.focus.terms import Control
 from maxd.models import Word
+from maxd.policy.boards import read_policy
 from maxd.policy.document import Document, Location
 from maxd.policy.schema import Policy, WakeWord
 from maxd.policy.users import gid_of, has_device_rights, uid_of
@@ -34,7 +35,7 @@ class Loaded:
 def load_policy(path: Path, *, system_bus: bool = False, need_models: bool = True) -> Loaded:
     """Without `need_models`, a default model that has not been fetched yet is passed over."""
     document = Document(path)
-    policy = document.parse(Policy)
+    policy = read_policy(document)
     if policy.device.group != Policy().device.group and gid_of(policy.device.group) is None:
         raise document.error(["device", "group"], f"there is no group {policy.device.group}")
     if policy.audio.input_channel >= (policy.audio.input_channels or 32):

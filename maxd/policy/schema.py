@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from maxd.focus.rules import ActivityRule, ActorRule, Rules
 from maxd.focus.terms import DEVICE, ActivityType, Control, Permission, Priority, Scheduling
 from maxd.policy.fields import Choice, Fraction, Many, Named, Number, Seconds, Section
+from maxd.policy.panel import Colour, OrNone, Panel
 
 YES_OR_NO = {"yes": "allow", "true": "allow", "no": "deny", "false": "deny"}
 
@@ -73,14 +74,19 @@ class Deadlines(AgentDeadlines):
     recovery: Annotated[Number, Field(ge=0)] = 1
 
 
-class Audio(Section):
-    enabled: bool = True
+class Card(Section):
+    """The keys of `audio` that a board's profile may supply."""
+
     input: str = "default"
     output: str = "default"
     input_channel: Annotated[int, Field(ge=0, lt=32)] = 0
     input_channels: Annotated[int, Field(ge=1, le=32)] | None = None
     input_gain_db: Annotated[Number, Field(ge=-40, le=40)] = 0
     echo_cancelling: bool = True
+
+
+class Audio(Card):
+    enabled: bool = True
     duck_db: Annotated[Number, Field(le=0)] = -20
     chime: bool = True
 
@@ -103,13 +109,18 @@ class Agent(Section):
     wake_words: Many[WakeWord] = ()
     allow: Many[Choice[Permission]] = ()
     deadlines: AgentDeadlines = Field(default_factory=AgentDeadlines)
+    colour: Colour = None
+    color: Colour = Field(None, exclude=True)
+    """Another spelling. Loading moves it to `colour`."""
 
 
 class Policy(Section):
+    board: OrNone[str] = None
     barge_in: BargeIn = Field(default_factory=BargeIn)
     activities: Activities = Field(default_factory=Activities)
     deadlines: Deadlines = Field(default_factory=Deadlines)
     audio: Audio = Field(default_factory=Audio)
+    panel: Panel = Field(default_factory=Panel)
     device: Device = Field(default_factory=Device)
     command_words: Named[dict[Choice[Control], Many[WakeWord]]] = Field(default_factory=dict)
     agents: Named[dict[AgentId, Agent]] = Field(default_factory=dict)
