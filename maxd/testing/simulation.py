@@ -145,10 +145,13 @@ class Simulation:
 
 
 @contextlib.asynccontextmanager
-async def simulate(policy: Mapping[str, Any], *, bus_rules: str = OPEN_RULES) -> AsyncIterator[Simulation]:
+async def simulate(
+    policy: Mapping[str, Any], *, bus_rules: str = OPEN_RULES, env: Mapping[str, str] | None = None
+) -> AsyncIterator[Simulation]:
     """Runs a daemon under `policy`, which is the policy file's content as a dict."""
     with tempfile.TemporaryDirectory(prefix="maxd-") as folder, contextlib.ExitStack() as stack:
         simulation = Simulation(Path(folder), stack, bus_rules)
+        simulation.env |= env or {}
         simulation.write_policy(policy)
         await simulation.start_bus()
         await simulation.start_daemon()
