@@ -2,21 +2,26 @@
 
 import asyncio
 import contextlib
+import os
 import signal
+import time
 from pathlib import Path
 
 import structlog
 
 from maxd.bus.connection import Connection
 from maxd.bus.server import Server
+from maxd.control import systemd
 from maxd.control.core import Core
+from maxd.control.pulse import Pulse
 from maxd.control.settings import Settings
-from maxd.errors import DaemonUnavailable, InvalidPolicy
+from maxd.errors import DaemonUnavailable, InvalidPolicy, MaxdError
 from maxd.storage import state_folder
 
 log = structlog.get_logger()
 
 RECONNECT_PAUSE = 0.5
+NAME_TRIES = 20
 
 
 async def serve(policy_file: Path, bus: str) -> None:
@@ -25,35 +30,79 @@ async def serve(policy_file: Path, bus: str) -> None:
     assert task
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, task.cancel)
-    core = Core(policy_file, Settings(state_folder()), system_bus=bus == "system")
+    try:
+        core = Core(policy_file, Settings(state_folder()), system_bus=bus == "system")
+    except InvalidPolicy as error:
+        if not systemd.is_supervised():
+            raise
+        log.error("policy_invalid", reason=str(error))
+        systemd.notify(STATUS=error)
+        raise SystemExit(os.EX_CONFIG) from None  # the unit does not restart on this: it would only fill the log
     with contextlib.closing(core), contextlib.suppress(asyncio.CancelledError):
-        connection = await Connection.open(bus)
-        while True:
-            with contextlib.closing(connection), contextlib.suppress(DaemonUnavailable):
-                await _serve_on(connection, core, bus)
-            log.error("bus_lost", reason="the bus has gone; waiting for it")
-            connection = await _reconnect(bus)
+        await Daemon(core, bus).run()
 
 
-async def _serve_on(connection: Connection, core: Core, bus: str) -> None:
-    server = Server(core, connection)
-    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, _reload, core, server)
-    await core.wait_for_audio()
-    with core.step() as machine:
-        machine.recover()
-    await server.take_name()
-    log.info("serving", bus=bus, agents=",".join(core.policy.agents))
-    await connection.closed.wait()
-    server.close("the bus has gone")
+class Daemon:
+    def __init__(self, core: Core, bus: str) -> None:
+        self._core, self._bus = core, bus
+        self._bus_problem = ""
 
+    async def run(self) -> None:
+        life = asyncio.create_task(systemd.report_life(self._status))
+        try:
+            connection = await Connection.open(self._bus)
+            while True:
+                with contextlib.closing(connection):
+                    await self._serve_on(connection)
+                connection = await self._reconnect()
+        finally:
+            life.cancel()
 
-def _reload(core: Core, server: Server) -> None:
-    with contextlib.suppress(InvalidPolicy), core.step():
-        server.device.reload()
-
-
-async def _reconnect(bus: str) -> Connection:
-    while True:
+    async def _serve_on(self, connection: Connection) -> None:
+        server = Server(self._core, connection)
+        pulse = Pulse(connection)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._reload, server)
+        await self._core.wait_for_audio()
+        with self._core.step() as machine:
+            machine.recover()
         with contextlib.suppress(DaemonUnavailable):
-            return await Connection.open(bus)
-        await asyncio.sleep(RECONNECT_PAUSE)
+            await self._take_name(server)
+            self._bus_problem = ""
+            log.info("serving", bus=self._bus, agents=",".join(self._core.policy.agents))
+            systemd.notify(READY=1, STATUS=self._status())
+            await connection.closed.wait()
+        event, why = ("bus_stalled", "the bus does not answer") if pulse.stalled else ("bus_lost", "the bus has gone")
+        server.close(why)
+        if not self._bus_problem:
+            self._bus_problem = f"{why}; waiting for it"
+            log.error(event, reason=self._bus_problem)
+
+    async def _take_name(self, server: Server) -> None:
+        """A bus that has stalled may take a while to see that the name's last owner, this daemon, has left."""
+        for _ in range(NAME_TRIES if self._bus_problem else 0):
+            try:
+                return await server.take_name()
+            except DaemonUnavailable:
+                raise
+            except MaxdError:
+                await asyncio.sleep(RECONNECT_PAUSE)
+        return await server.take_name()
+
+    async def _reconnect(self) -> Connection:
+        while True:
+            with contextlib.suppress(DaemonUnavailable):
+                return await Connection.open(self._bus)
+            await asyncio.sleep(RECONNECT_PAUSE)
+
+    def _reload(self, server: Server) -> None:
+        """Only for SIGHUP: a READY during the unit's ExecReload would hide that command's failure from systemctl."""
+        systemd.notify(RELOADING=1, MONOTONIC_USEC=time.monotonic_ns() // 1000)
+        with contextlib.suppress(InvalidPolicy), self._core.step():
+            server.device.reload()
+        systemd.notify(READY=1, STATUS=self._status())
+
+    def _status(self) -> str:
+        core = self._core
+        audio = [f"{part.name}: {part.status}" for part in (core.speaker, core.microphone)]
+        muted = "muted" if core.board.muted else ""
+        return "; ".join(filter(None, [self._bus_problem, *audio, muted, core.settings.problem]))

@@ -2,16 +2,19 @@
 
 import logging
 import sys
+import syslog
 import time
 from dataclasses import dataclass
 
 import structlog
-from structlog.typing import EventDict
+from structlog.typing import EventDict, Processor
 
+from maxd.control import systemd
 from maxd.text import printable
 
 BURST, FAULT_BURST = 200, 10
 LINES_A_SECOND, FAULTS_A_SECOND = 1.0, 1 / 60
+PRIORITIES = {"debug": syslog.LOG_DEBUG, "info": syslog.LOG_INFO, "warning": syslog.LOG_WARNING}
 
 
 @dataclass
@@ -48,15 +51,27 @@ def _as_text(_: object, __: str, entry: EventDict) -> EventDict:
     return {key: printable(value) if isinstance(value, str) else value for key, value in entry.items()}
 
 
+def _to_journal(logger: object, level: str, entry: EventDict) -> EventDict:
+    """Each field can be matched, as in `journalctl MAXD_AGENT=kitchen`, and is in the message too."""
+    fields = {f"MAXD_{key}": value for key, value in entry.items() if value is not None}
+    message = f"{entry.pop('event')} {structlog.processors.LogfmtRenderer()(logger, level, entry)}"
+    priority = PRIORITIES.get(level, syslog.LOG_ERR)
+    systemd.write_journal(MESSAGE=message.rstrip(), PRIORITY=priority, SYSLOG_IDENTIFIER="maxd", **fields)
+    raise structlog.DropEvent
+
+
 def configure(*, verbose: bool) -> None:
+    to_stderr: list[Processor] = [
+        structlog.processors.add_log_level,
+        structlog.processors.TimeStamper(fmt="iso", key="time"),
+        structlog.processors.LogfmtRenderer(key_order=["time", "level", "event"]),
+    ]
     structlog.configure(
         processors=[
             RateLimit(),
-            structlog.processors.add_log_level,
             structlog.processors.format_exc_info,
-            structlog.processors.TimeStamper(fmt="iso", key="time"),
             _as_text,
-            structlog.processors.LogfmtRenderer(key_order=["time", "level", "event"]),
+            *([_to_journal] if systemd.stderr_is_journal() else to_stderr),
         ],
         wrapper_class=structlog.make_filtering_bound_logger(logging.DEBUG if verbose else logging.INFO),
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
