@@ -12,6 +12,9 @@ from maxd.hearing.micro import MicroEngine, MicroModel, manifest_of
 from maxd.models import Word
 
 THRESHOLD = 0.5
+# Seconds after its word's end by which a model's score has begun to rise, for all but the oddest voices.
+LATENESS = {"alexa": 0.08, "hey_mycroft": 0.24, "hey_rhasspy": 0.12}
+USUAL_LATENESS = 0.16
 
 
 class Detector:
@@ -39,13 +42,14 @@ class Detector:
             except MaxdError:
                 raise
             except Exception as error:  # each runtime has exceptions of its own, with no common base
-                cause = " ".join(str(error).split())
+                cause = f"it has no {error}" if isinstance(error, KeyError) else " ".join(str(error).split())
                 raise MaxdError(f"cannot use the wake word model {word.model}: {cause}") from None
             default = micros[word.name].threshold if word.name in micros else THRESHOLD
             thresholds[word.name] = default if word.threshold is None else word.threshold
         if heads and not self._weights:
             self._weights = Weights()
         self._loaded, self._heads, self._micros, self.thresholds = loaded, heads, micros, thresholds
+        self.lateness = {word.name: _lateness(word.model) for word in words}
         self._open = (self._open or OpenEngine(self._weights, self._gated)) if heads and self._weights else None
         self._micro = (self._micro or MicroEngine()) if micros else None
 
@@ -66,3 +70,7 @@ class Detector:
             micro = self._micro.scores(samples, self._micros)
             results = [result | micro for result in results]
         return results
+
+
+def _lateness(model: Path) -> float:
+    return LATENESS.get(model.stem, USUAL_LATENESS) if model.suffix == ".npz" else USUAL_LATENESS

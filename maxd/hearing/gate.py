@@ -26,7 +26,7 @@ class Gate:
         changed = False
         for index, value in enumerate(power.dot(self._groups).tolist()):
             change = log(value + SILENCE) - self._usual[index]
-            large = abs(change) > CHANGE
+            large = not abs(change) <= CHANGE  # so that a NaN leaves the gate open, not shut
             self._usual[index] += (FOLLOW_CHANGE if large else FOLLOW) * change
             changed = changed or large
         return changed

@@ -1,5 +1,6 @@
 """microWakeWord, the second engine. Its models keep their own state, so each stream loads its own."""
 
+import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -24,9 +25,14 @@ def manifest_of(model: Path) -> Path | None:
 class MicroModel:
     def __init__(self, manifest: Path) -> None:
         require("micro", "pymicro_wakeword")
-        from pymicro_wakeword import MicroWakeWord
+        import pymicro_wakeword
+        from pymicro_wakeword.wakeword import TfLiteWakeWord
 
-        self._model = MicroWakeWord.from_config(manifest)
+        # Given a missing or damaged file, the library passes a null pointer on and the process dies.
+        model = manifest.parent / json.loads(manifest.read_bytes())["model"]
+        runtime = next(Path(pymicro_wakeword.__file__).parent.glob("lib/*tensorflowlite_c.*"))
+        _check(TfLiteWakeWord(runtime).lib, model)
+        self._model = pymicro_wakeword.MicroWakeWord.from_config(manifest, runtime)
         self.threshold = float(self._model.probability_cutoff)
 
     def score(self, frames: list[Any]) -> float:
@@ -34,6 +40,18 @@ class MicroModel:
 
     def reset(self) -> None:
         self._model.reset()
+
+
+def _check(runtime: Any, path: Path) -> None:
+    if not path.is_file():
+        raise ValueError(f"no such file: {path}")
+    model = runtime.TfLiteModelCreateFromFile(bytes(path))
+    interpreter = model and runtime.TfLiteInterpreterCreate(model, None)
+    usable = interpreter and runtime.TfLiteInterpreterAllocateTensors(interpreter) == 0
+    runtime.TfLiteInterpreterDelete(interpreter)
+    runtime.TfLiteModelDelete(model)
+    if not usable:
+        raise ValueError(f"{path} is damaged")
 
 
 class MicroEngine:

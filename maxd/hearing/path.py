@@ -20,7 +20,6 @@ from maxd.models import Word
 
 __all__ = ["HOP", "RATE", "Heard", "Hearing", "Wake"]
 
-LATE = 0.12  # seconds by which a model may fire after its word has ended
 SPOKEN = 2 * RATE
 KEPT_HOPS = 40
 
@@ -99,5 +98,6 @@ class Hearing:
 
     def _wake(self, winner: Candidate) -> Wake:
         audio = np.concatenate(self._recent)
-        end = max(0, len(audio) - (self._hop - winner.hop) * HOP - round(LATE * RATE))
-        return Wake(winner.word, winner.score, winner.time - LATE, audio[max(0, end - SPOKEN) : end], audio[end:])
+        late = winner.rise * HOP_SECONDS + self._detector.lateness[winner.word]
+        end = max(0, len(audio) - (self._hop - winner.hop) * HOP - round(late * RATE))
+        return Wake(winner.word, winner.score, winner.time - late, audio[max(0, end - SPOKEN) : end], audio[end:])

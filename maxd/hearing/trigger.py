@@ -10,6 +10,7 @@ REARM = 12  # hops for which a word has to stay below its threshold before it ca
 TOGETHER = 6  # hops after a wake in which another word that fires belongs to the same utterance
 RIVAL = 0.2  # of its threshold: a word that scores this much may be about to fire too
 RIVAL_WAIT = 2  # hops
+RISING, LONGEST_RISE = 0.01, 4  # of its threshold; hops
 
 
 @dataclass
@@ -17,6 +18,7 @@ class Candidate:
     word: str
     hop: int  # in which it first reached its threshold
     time: float  # of that hop's end
+    rise: int  # hops for which its score had been rising by then
     score: float  # its highest so far
 
 
@@ -30,28 +32,31 @@ class Trigger:
         self._candidates: dict[str, Candidate] = {}
         self._spent_until: dict[str, int] = {}
         self._all_spent_until = -1
+        self._last_low: dict[str, int] = {}
 
     def note(self, scores: Scores, thresholds: Mapping[str, float], hop: int, time: float) -> None:
         """Takes the scores of hop number `hop`, which ended at `time`."""
         for word, score in scores.items():
             if word in self._candidates:
                 self._candidates[word].score = max(self._candidates[word].score, score)
+            elif score < RISING * thresholds[word]:
+                self._last_low[word] = hop
             elif score >= thresholds[word]:
                 if word in self.disarmed or hop <= max(self._all_spent_until, self._spent_until.get(word, -1)):
                     self._spent_until[word] = hop + REARM
                 else:
-                    self._candidates[word] = Candidate(word, hop, time, score)
+                    rise = min(hop - 1 - self._last_low.get(word, 0), LONGEST_RISE)
+                    self._candidates[word] = Candidate(word, hop, time, rise, score)
 
     def decide(self, scores: Scores, thresholds: Mapping[str, float], hop: int, time: float) -> Candidate | None:
         """The word that wakes in this hop, if any."""
         if not self._candidates:
             return None
         armed = scores.keys() - self.disarmed
-        self._candidates = {
-            word: candidate
-            for word, candidate in self._candidates.items()
-            if word in armed and not self._veto.said(word, candidate.time, time)
-        }
+        for word, candidate in list(self._candidates.items()):
+            if word not in armed or self._veto.said(word, candidate.time, time):
+                del self._candidates[word]
+                self._spent_until[word] = hop + REARM
         if not self._candidates:
             return None
         first = next(iter(self._candidates.values()))

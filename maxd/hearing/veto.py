@@ -14,7 +14,11 @@ from maxd.hearing.engine import hiss
 from maxd.models import Word
 
 SUSPECT = 0.1  # a score in the playback that counts as the word
-BEFORE, AFTER = 1.0, 0.24  # seconds around a wake in which it counts
+UNUSUAL = 1e6  # so does one this many times the word's median: a sharp model needs only the room's help from there
+BEFORE, AFTER = 0.6, 0.16  # seconds around a wake in which it counts
+TAIL = 1.0  # seconds for which a score can stay high after its word
+LAG = 0.24  # seconds by which playback may be reported after the microphone has heard it
+FOLLOW = 0.05  # how far a block's jittery time corrects the speaker's own clock
 CONTEXT = 1.6  # seconds that the detector has to hear before its scores mean anything
 KEPT = CONTEXT + BEFORE + AFTER + 3.0  # playback arrives ahead of a microphone that may be queueing
 
@@ -32,6 +36,8 @@ class Veto:
         self._scored_until = -np.inf
 
     def play(self, samples: Floats, position: int, time: float) -> None:
+        if self._blocks and position == self._blocks[-1][1] + len(self._blocks[-1][2]):
+            time = self._played_until + FOLLOW * (time - self._played_until)
         self._blocks.append((time, position, samples.copy()))
         self._played_until = time + len(samples) / RATE
         while self._blocks[0][0] + len(self._blocks[0][2]) / RATE < time - KEPT:
@@ -39,25 +45,25 @@ class Veto:
 
     def said(self, word: str, when: float, now: float) -> bool:
         """Whether the speaker said `word` about `when`, as far as is known `now`."""
-        if self._silent(when):
+        if self._played_until < when - BEFORE - TAIL:
             return False
         self._catch_up(when - BEFORE - CONTEXT, min(when + AFTER, self._known_until(now)))
-        limit = min(SUSPECT, self._detector.thresholds[word])
+        usual = sorted(scores[word] for _, scores in self._scores)[len(self._scores) // 2]
+        limit = min(SUSPECT, self._detector.thresholds[word], UNUSUAL * usual or SUSPECT)
         return any(scores[word] >= limit for time, scores in self._scores if time >= when - BEFORE)
 
     def settled(self, when: float, now: float) -> bool:
         """Whether `said` has heard enough for its no to be final."""
-        return self._silent(when) or self._known_until(now) >= when + AFTER - HOP_SECONDS / 2
-
-    def _silent(self, when: float) -> bool:
-        return self._played_until < when - BEFORE
+        return self._played_until < when - LAG or self._known_until(now) >= when + AFTER - HOP_SECONDS / 2
 
     def _known_until(self, now: float) -> float:
-        return max(now, self._played_until)
+        """Once no more playback has come for a while, the speaker was silent."""
+        return now if self._played_until < now - LAG else self._played_until
 
     def _catch_up(self, start: float, end: float) -> None:
         if self._scored_until < start:
             self._detector.reset()
+            self._scores.clear()
             self._scored_until = start
         hops = int((end - self._scored_until) / HOP_SECONDS + 0.5)
         if hops <= 0:
