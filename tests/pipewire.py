@@ -39,7 +39,7 @@ class PipeWire:
 
     def loop_back(self):
         """From now on the microphone hears the speaker."""
-        self._retry("pw-link", "speaker:monitor_MONO", "microphone:input_MONO")
+        self._retry("pw-link", "speaker:monitor_FL", "microphone:input_MONO")
 
     def say(self, path):
         """Plays a file into the microphone, and returns the player's process."""
@@ -49,12 +49,12 @@ class PipeWire:
 
     @contextlib.contextmanager
     def recording(self):
-        """Gives a function that returns what the speaker has played so far, as floats."""
+        """Gives a function that returns what the speaker's left channel has played so far, as floats."""
         with tempfile.NamedTemporaryFile(dir=self.folder) as file:
-            options = f"--target speaker --rate {RATE} --channels 1 --format f32 -P {{stream.capture.sink=true}}"
+            options = f"--target speaker --rate {RATE} --channels 2 --format f32 -P {{stream.capture.sink=true}}"
             recorder = self._spawn(*self._urgent, "pw-record", *options.split(), "-", stdout=file)
             self._retry("test", "-s", file.name)
-            yield lambda: np.fromfile(file.name, np.float32, offset=64)  # past the header, if it writes one
+            yield lambda: np.fromfile(file.name, np.float32, offset=64)[::2]  # past any header
             recorder.kill()
 
     def _spawn(self, *command, stdout=subprocess.DEVNULL):

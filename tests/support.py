@@ -58,7 +58,7 @@ async def write(stream, data, *, finish=True):
 
 
 async def hum(peer, type="content", mixability="restricted", level=0.5):
-    """Starts an activity that plays a steady level for ten seconds and ignores every signal. Returns its id and stream."""
+    """Starts an activity that plays a steady level for ten seconds. Returns its id and stream."""
     id, *_ = await peer.agent("RequestActivity", type, mixability, {})
     stream = await peer.agent("OpenSpeaker", id, 8000, 1)
     stream.setblocking(False)

@@ -1,0 +1,186 @@
+"""Who hears what. Tones of different pitch stand for different things said."""
+
+import asyncio
+
+import numpy as np
+import pytest
+import soundfile
+
+from maxd import errors
+from maxd.audio.gate import BACKLOG_SECONDS, Gate
+from maxd.audio.messages import Captured
+from maxd.focus.machine import Machine
+from maxd.policy.schema import Policy
+from tests.support import PATIENT, clip, floats, hum, pcm, read, strength, tone
+
+
+def pitches(data):
+    return {pitch for pitch in (400, 800, 1200, 1600) if strength(floats(data), pitch) > 0.02}
+
+
+async def say(sim, pitch):
+    await sim.room.say(np.concatenate([tone(0.3, pitch), np.zeros(4000)]))
+
+
+async def test_a_slow_agent_gets_everything_after_the_wake_word_once_and_nothing_before(sim):
+    a = await sim.connect("a")
+    word, _ = soundfile.read(clip("alexa"))
+    word = word[: np.flatnonzero(np.abs(word) > 0.02)[-1]]
+    await sim.room.say(
+        np.concatenate([tone(0.5, 400), np.zeros(8000), word, tone(1.5, 800, level=0.05), np.zeros(8000)])
+    )
+    dialog, cause = await a.signal("DialogStarted")
+    assert (cause["kind"], cause["word"], "audio" in cause) == ("wake_word", "alexa", False)
+    await a.agent("Listen", dialog)
+    heard = floats(await read(await a.agent("OpenMicrophone", dialog), 2.2))
+    assert pitches(pcm(heard)) == {800}
+    carrier = np.abs(np.convolve(heard * np.exp(2j * np.pi * 800 * np.arange(len(heard)) / 16000), np.ones(800) / 400))
+    last = np.flatnonzero(carrier > 0.025)[-1] - 400
+    assert 1.5 <= last / 16000 <= 1.9
+    assert carrier[last - 23000 : last - 400].min() > 0.045
+
+
+async def test_each_word_reaches_its_own_agent_once(sim):
+    peers = {"alexa": await sim.connect("a"), "hey-jarvis": await sim.connect("b")}
+    for word in ("alexa", "hey-jarvis", "alexa"):
+        await sim.room.say(clip(word))
+        dialog, _ = await peers[word].signal("DialogStarted")
+        await peers[word].agent("End", dialog)
+        await sim.room.say(np.zeros(16000))
+    assert sim.log().count("event=word_heard") == 3
+
+
+async def test_nothing_said_in_another_state_reaches_the_agent(sim):
+    a = await sim.connect("a")
+    dialog = await sim.device("Wake", "a")
+    await say(sim, 400)
+    await a.agent("Think", dialog)
+    with pytest.raises(errors.WrongState):
+        await a.agent("OpenMicrophone", dialog)
+    await sim.room.say(tone(0.4, 800))
+    await asyncio.sleep(0.05)
+    await a.agent("Listen", dialog)
+    stream = await a.agent("OpenMicrophone", dialog)
+    await say(sim, 1200)
+    heard = await read(stream, 0.4)
+    await a.agent("Speak", dialog)
+    await say(sim, 1600)
+    assert pitches(heard + await read(stream)) == {1200}
+
+
+@pytest.mark.parametrize("state", ["started", "Listen", "Think", "Speak"])
+async def test_mute_lets_nothing_out_and_the_next_wake_works(sim, state):
+    a, b = await sim.connect("a"), await sim.connect("b")
+    dialog = await sim.device("Wake", "a")
+    if state != "started":
+        await a.agent(state, dialog)
+    await say(sim, 400)
+    await sim.device("SetMuted", True)
+    await sim.room.say(clip("hey-jarvis"))
+    await say(sim, 800)
+    with pytest.raises(errors.NoSuchClaim if state == "Listen" else errors.Denied):
+        await a.agent("Listen", dialog)
+    await sim.device("SetMuted", False)
+    if state != "Listen":
+        await a.agent("Listen", dialog)
+        assert pitches(await read(await a.agent("OpenMicrophone", dialog), 0.3)) == set()
+        await a.agent("End", dialog)
+    assert "word_heard" not in sim.log()
+    await sim.room.say(clip("hey-jarvis"))
+    assert (await b.signal("DialogStarted"))[1]["word"] == "hey_jarvis"
+
+
+async def test_a_call_hears_silence_while_muted_or_behind_a_dialog(sim):
+    a, b = await sim.connect("a"), await sim.connect("b")
+    music, *_ = await a.agent("RequestActivity", "content", "restricted", {})
+    with pytest.raises(errors.WrongState):
+        await a.agent("OpenMicrophone", music)
+    call, *_ = await a.agent("RequestActivity", "communication", "restricted", {})
+    stream = await a.agent("OpenMicrophone", call)
+    await say(sim, 400)
+    dialog = await sim.device("Wake", "b")
+    await say(sim, 800)
+    await b.agent("End", dialog)
+    await sim.device("SetMuted", True)
+    await say(sim, 1200)
+    await sim.device("SetMuted", False)
+    await say(sim, 1600)
+    assert pitches(await read(stream, 2.3)) == {400, 1600}
+
+
+@pytest.mark.parametrize("policy", [{"deadlines": PATIENT, "agents": {"own": {"allow": "own_wake_engine"}, "b": {}}}])
+async def test_an_agent_with_its_own_wake_engine(sim, policy):
+    own, b = await sim.connect("own"), await sim.connect("b")
+    with pytest.raises(errors.NotAuthorized):
+        await b.agent("OpenStandingMicrophone")
+    assert (await sim.state())["own_wake_engines"] == ["own"]
+    stream = await own.agent("OpenStandingMicrophone")
+    await say(sim, 400)
+    dialog = await sim.device("Wake", "b")
+    await say(sim, 800)
+    await b.agent("End", dialog)
+    await sim.device("SetMuted", True)
+    await say(sim, 1200)
+    with pytest.raises(errors.Denied):
+        await own.agent("ReportWake", "computer")
+    await sim.device("SetMuted", False)
+    dialog = await own.agent("ReportWake", "computer")
+    assert await own.signal("DialogStarted") == [dialog, {"kind": "reported", "word": "computer"}]
+    await say(sim, 1600)
+    heard = await read(stream, 2.3)
+    await sim.reload(policy | {"agents": {"own": {}}})
+    assert await own.signal("Ended") == [dialog, "policy"]
+    assert pitches(heard + await read(stream)) == {400, 1600}
+
+
+@pytest.mark.parametrize("policy", [{"agents": {"a": {"wake_words": "alexa", "allow": "wake_word_audio"}}}])
+async def test_an_agent_may_be_given_its_wake_word_to_verify(sim):
+    a = await sim.connect("a")
+    await sim.room.say(clip("alexa"))
+    spoken = floats((await a.signal("DialogStarted"))[1]["audio"])
+    assert np.square(spoken).sum() > 0.6 * np.square(soundfile.read(clip("alexa"))[0]).sum()
+
+
+@pytest.mark.parametrize("policy", [{"command_words": {"stop": "hey_mycroft"}, "agents": {"a": {}}}])
+async def test_a_word_bound_to_stop_ends_an_alarm_but_not_music(sim):
+    a = await sim.connect("a")
+    await a.agent("RequestActivity", "content", "restricted", {})
+    await sim.room.say(clip("hey-mycroft"))
+    await sim.room.say(np.zeros(24000))
+    alarm, _stream = await hum(a, "alerts")
+    await sim.room.say(clip("hey-mycroft"))
+    assert await a.signal("Ended") == [alarm, "stopped"]
+    assert [activity["type"] for activity in (await sim.state())["activities"]] == ["content"]
+
+
+async def test_reload_moves_words_and_a_damaged_model_spares_the_others(sim, policy):
+    b = await sim.connect("b")
+    (sim.folder / "broken.npz").write_text("not a model")
+    await sim.reload(policy | {"agents": {"b": {"wake_words": ["broken.npz", "alexa"]}}})
+    await sim.until(lambda state: "broken.npz" in state["audio"]["microphone"])
+    await sim.room.say(clip("alexa"))
+    assert (await b.signal("DialogStarted"))[1]["word"] == "alexa"
+
+
+async def test_channel_and_gain_are_the_policys(sim, policy):
+    await sim.reload(policy | {"audio": {"chime": False, "input_channel": 1, "input_gain_db": -6.0206}})
+    await sim.until(lambda state: state["audio"]["microphone"] == "ok")
+    a = await sim.connect("a")
+    await a.agent("Listen", dialog := await sim.device("Wake", "a"))
+    await say(sim, 800)
+    heard = floats(await read(await a.agent("OpenMicrophone", dialog), 0.5))
+    assert strength(heard, 800) == pytest.approx(0.125, abs=0.005)
+
+
+async def test_a_stream_that_nobody_reads_is_ended():
+    machine = Machine(Policy.model_validate({"agents": {"a": {}}}).rules(), now=0)
+    machine.arrive("a")
+    machine.listen(turn := machine.wake("a", {}))
+    gate = Gate()
+    gate.follow(machine.board, 0)
+    stream = gate.open(turn)
+    for second in range(BACKLOG_SECONDS + 10):
+        assert gate.taps or second >= BACKLOG_SECONDS
+        gate.feed(Captured(second, bytes(32000)))
+    assert not gate.taps
+    assert len(await read(stream)) < 10 * 32000

@@ -1,0 +1,74 @@
+"""Through real PortAudio devices, on a private PipeWire."""
+
+import asyncio
+
+import numpy as np
+import pytest
+import soundfile
+
+from maxd import errors
+from maxd.testing import simulate, until
+from tests.pipewire import CARD, RATE
+from tests.support import clip, floats, pcm, read, strength, tone, write
+
+
+@pytest.fixture
+async def sim(policy, pipewire):
+    async with simulate(policy | {"audio": {**CARD, "chime": False}}, env=pipewire.env) as simulation:
+        await simulation.until(lambda state: set(state["audio"].values()) == {"ok"})
+        await simulation.device("SetVolume", 1.0)
+        yield simulation
+
+
+async def test_a_deaf_agent_is_ducked_paused_without_losing_a_sample_and_restored(sim, pipewire):
+    deaf, other = await sim.connect("a"), await sim.connect("b")
+    music, *_ = await deaf.agent("RequestActivity", "content", "restricted", {})
+    stream = await deaf.agent("OpenSpeaker", music, RATE, 1)
+    signs = np.random.default_rng(1).choice([-1, 1], 5 * RATE)  # no gain can disguise a sign
+    with pipewire.recording() as played:
+
+        async def level(expected):
+            await until(lambda: np.allclose(np.abs(played()[-2400:]), expected, atol=1e-3))
+
+        writing = asyncio.create_task(write(stream, pcm(signs * 0.5)))
+        await level(0.5)
+        dialog = await other.agent("RequestDialog", "normal", {})
+        await level(0.05)
+        await other.agent("End", dialog)
+        await level(0.5)
+        call, *_ = await other.agent("RequestActivity", "communication", "nonmixable", {})
+        await level(0)
+        await other.agent("End", call)
+        await level(0.5)
+        await writing
+        assert await read(stream) == b"\x01"
+        await level(0)
+        heard = played()
+    assert np.array_equal(np.sign(heard[heard != 0]), signs)
+
+
+async def test_only_the_woken_agent_hears_the_request(sim, pipewire, tmp_path):
+    woken, other = await sim.connect("a"), await sim.connect("b")
+    call, *_ = await other.agent("RequestActivity", "communication", "restricted", {})
+    overheard = await other.agent("OpenMicrophone", call)
+    speech = np.concatenate([np.zeros(8000), soundfile.read(clip("alexa"))[0], np.zeros(16000), tone(0.5, 3100)])
+    soundfile.write(tmp_path / "request.wav", speech, 16000)
+    pipewire.say(tmp_path / "request.wav")
+    dialog, _ = await woken.signal("DialogStarted")
+    await woken.agent("Listen", dialog)
+    with pytest.raises(errors.NoSuchClaim):
+        await other.agent("OpenMicrophone", dialog)
+    assert strength(floats(await read(await woken.agent("OpenMicrophone", dialog), 2.5)), 3100) > 0.2
+    await other.agent("End", call)
+    assert not floats(await read(overheard))[-24000:].any()
+
+
+async def test_it_heals_when_the_sound_server_comes_back(sim, pipewire):
+    a = await sim.connect("a")
+    pipewire.stop()
+    await sim.until(lambda state: "ok" not in state["audio"].values())
+    pipewire.start()
+    await sim.until(lambda state: set(state["audio"].values()) == {"ok"}, timeout=60)
+    await asyncio.sleep(0.5)
+    pipewire.say(clip("alexa"))
+    assert (await a.signal("DialogStarted"))[1]["word"] == "alexa"

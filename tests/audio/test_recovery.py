@@ -1,0 +1,143 @@
+"""Whatever hangs or dies, the device ends up idle and listening."""
+
+import asyncio
+import contextlib
+import json
+import random
+import signal
+
+import numpy as np
+import pytest
+
+from maxd import errors
+from maxd.testing import simulate, until
+from tests.support import children, clip, descriptors, hum, kill_child, near, pcm, read, write
+
+HEALTHY = {"speaker": "ok", "microphone": "ok"}
+
+
+async def hears_a_wake(sim, peer):
+    peer.signals.clear()
+    await sim.room.say(clip("alexa"))
+    assert (await peer.signal("DialogStarted"))[1]["word"] == "alexa"
+
+
+@pytest.mark.parametrize(
+    ("call", "state"), [(None, "started"), ("Listen", "listening"), ("Think", "thinking"), ("Speak", "speaking")]
+)
+async def test_a_hung_agent_is_cut_off(sim, policy, call, state):
+    await sim.reload(policy | {"deadlines": {state: 1}})
+    a, b = await sim.connect("a"), await sim.connect("b")
+    _, _music = await hum(b)
+    dialog = await sim.device("Wake", "a")
+    if call:
+        await a.agent(call, dialog)
+    if state == "listening":
+        await read(await a.agent("OpenMicrophone", dialog))
+    assert await a.signal("Ended") == [dialog, "deadline"]
+    await until(lambda: near(sim.room.level, 0.5))
+    assert (await sim.state())["experiences"] == []
+    assert f'reason="deadline: {state}"' in sim.log()
+
+
+async def test_a_thousand_turns_with_errors_leave_it_idle_and_listening(sim):
+    chance, a = random.Random(1), await sim.connect("a")
+    before = descriptors(sim.daemon.pid)
+    for _ in range(1000):
+        dialog = await sim.device("Wake", "a")
+        calls = [("Listen",), ("Think",), ("Speak",), ("OpenMicrophone",), ("OpenSpeaker", 16000, 1), ("SetHeld", True)]
+        streams = []
+        for method, *arguments in chance.choices(calls, k=3):
+            with contextlib.suppress(errors.WrongState):
+                streams.append(await a.agent(method, dialog, *arguments))
+        if chance.random() < 0.1:
+            a.close()
+            await sim.until(lambda state: state["agents"]["a"] == "absent")
+            a = await sim.connect("a")
+        else:
+            await chance.choice([lambda: sim.device("Stop"), lambda: a.agent("End", dialog)])()  # noqa: B023
+        assert "dialog" not in await sim.state()
+    assert descriptors(sim.daemon.pid) == before
+    await hears_a_wake(sim, a)
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
+async def test_a_stream_survives_the_speakers_process(sim, how):
+    a = await sim.connect("a")
+    music, *_ = await a.agent("RequestActivity", "content", "restricted", {})
+    with sim.room.recording() as recording, await a.agent("OpenSpeaker", music, 16000, 2) as stream:
+        await write(stream, pcm(np.tile([0.5, -0.5], 32000)))
+        await until(lambda: sim.room.level)
+        kill_child(sim, "playback", how)
+        assert await read(stream) == b"\x01"
+    left, right = recording.samples.T
+    assert (left > 0.25).sum() >= 1.8 * 48000
+    assert (left[np.abs(left) > 0.25] > 0).all()  # the channels did not swap
+    assert np.array_equal(left > 0.25, right < -0.25)
+    assert "event=audio_fault part=speaker" in sim.log()
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
+async def test_losing_the_microphone_ends_listening_and_spares_playback(sim, how):
+    a = await sim.connect("a")
+    speaker = children(sim)["playback"]
+    await a.agent("Listen", dialog := await sim.device("Wake", "a"))
+    kill_child(sim, "capture", how)
+    assert await a.signal("Ended") == [dialog, "microphone_lost"]
+    await sim.until(lambda state: state["audio"] == HEALTHY)
+    await hears_a_wake(sim, a)
+    assert children(sim)["playback"] == speaker
+
+
+async def test_a_microphone_that_gives_only_zeros_is_reported_and_music_plays_on(sim):
+    before = children(sim)
+    sim.room.hiss = 0
+    await sim.until(lambda state: "only zeros" in state["audio"]["microphone"])
+    _, _music = await hum(await sim.connect("a"))
+    await until(lambda: near(sim.room.level, 0.5))
+    sim.room.hiss = 3e-4
+    await sim.until(lambda state: state["audio"] == HEALTHY)
+    assert children(sim) == before
+
+
+async def test_a_missing_card_is_one_line_that_says_what_to_do(policy):
+    async with simulate(policy | {"audio": {"input": "no such card"}}) as sim:
+        await asyncio.sleep(1.5)
+        assert "named no such card: plug it in" in (await sim.state())["audio"]["microphone"]
+        assert sim.log().count("audio_fault") == 1
+        await sim.connect("a")
+        with pytest.raises(errors.AudioUnavailable):
+            await sim.device("Wake", "a")
+
+
+async def test_the_daemon_outlives_the_bus(sim):
+    _, _music = await hum(await sim.connect("a"))
+    await until(lambda: sim.room.level)
+    sim.bus_daemon.kill()
+    await until(lambda: not sim.room.level)
+    await sim.start_bus()
+    await sim.until(lambda state: state["activities"] == [])
+    await hears_a_wake(sim, await sim.connect("a"))
+
+
+async def test_volume_and_mute_survive_a_power_cut(sim):
+    await sim.device("SetVolume", 0.25)
+    await sim.device("SetMuted", True)
+    file = sim.folder / "settings.json"
+    await until(file.exists)
+    assert json.loads(file.read_text()) == {"version": 1, "volume": 0.25, "muted": True}
+    sim.daemon.kill()
+    await sim.start_daemon()
+    state = await sim.state()
+    assert (state["volume"], state["muted"]) == (0.25, True)
+
+
+async def test_a_damaged_settings_file_starts_muted_and_says_so(sim):
+    sim.daemon.kill()
+    (sim.folder / "settings.json").write_bytes(b"\0" * 40)
+    await sim.start_daemon()
+    state = await sim.state()
+    assert state["muted"]
+    assert "damaged" in state["settings_problem"]
+    await sim.device("SetMuted", False)
+    assert "settings_problem" not in await sim.state()

@@ -1,0 +1,142 @@
+"""A careless agent hurts nobody else."""
+
+import asyncio
+import os
+import signal
+
+import pytest
+from dbus_fast import Message, MessageFlag, MessageType, Variant
+
+from maxd import errors
+from maxd.bus.client import MAX_UNREAD_DESCRIPTORS
+from maxd.bus.connection import Connection
+from maxd.bus.interfaces import AGENT1, DEVICE1, NAME, PATH
+from maxd.focus.machine import MAX_ACTIVITIES
+from maxd.testing import simulate, until
+from tests.support import PATIENT, descriptors
+
+
+def call(member, signature="", *body, interface=AGENT1, **options):
+    return Message(NAME, PATH, interface, member, signature=signature, body=list(body), **options)
+
+
+async def raw(sim, agent):
+    """A client that does not answer pings."""
+    connection = await Connection.open(sim.bus)
+    await connection.call(call("Register", "sa{sv}", agent, {}))
+    return connection
+
+
+def stop_reading(connection):
+    asyncio.get_running_loop().remove_reader(connection._socket.fileno())
+
+
+async def others_are_served(sim):
+    b = await sim.connect("b")
+    dialog = await sim.device("Wake", "b")
+    await b.agent("End", dialog)
+    assert await b.signal("Ended") == [dialog, "finished"]
+
+
+async def test_a_flood_of_calls_is_answered_in_order_and_logged_sparingly(sim):
+    a = await sim.connect("a")
+    answers = await asyncio.gather(
+        *(a.agent("RequestActivity", "alerts", "restricted", {}) for _ in range(100)), return_exceptions=True
+    )
+    assert [isinstance(answer, errors.LimitExceeded) for answer in answers] == [n >= MAX_ACTIVITIES for n in range(100)]
+    for _ in range(5000):
+        a.tell(AGENT1, "RequestActivity", "alerts", "restricted", {})
+    await others_are_served(sim)
+    await a.agent("Ready")
+    assert sim.log().count("event=refused") < 300
+
+
+async def test_a_client_that_awaits_each_reply_is_never_refused_for_its_pace():
+    async with simulate({"agents": {"a": {}}}) as sim:
+        a = await sim.connect("a")
+        music, *_ = await a.agent("RequestActivity", "content", "restricted", {})
+        before = descriptors(sim.daemon.pid)
+        for _ in range(500):
+            (await a.agent("OpenSpeaker", music, 16000, 1)).close()
+        await until(lambda: descriptors(sim.daemon.pid) == before)
+
+
+async def test_a_client_that_never_reads_is_expelled(sim):
+    deaf = await raw(sim, "a")
+    stop_reading(deaf)
+    for _ in range(30_000):
+        deaf.send(call("RequestActivity", "ssa{sv}", "content", "restricted", {}, flags=MessageFlag.NO_REPLY_EXPECTED))
+    await sim.until(lambda state: state["agents"]["a"] == "absent" and not state["activities"])
+    await others_are_served(sim)
+    deaf.close()
+
+
+async def test_a_frozen_subscriber_gets_the_latest_state_when_it_thaws(sim):
+    panel = await sim.connect()
+    await panel.device("Subscribe")
+    stop_reading(panel._connection)
+    for step in range(3000):
+        await sim.device("SetVolume", step / 2999)
+    asyncio.get_running_loop().add_reader(panel._connection._socket.fileno(), panel._connection._read)
+    await until(lambda: panel.signals and panel.signals[-1][1][0]["volume"] == 1)
+    assert len(panel.signals) < 1500
+
+
+async def test_unconfirmed_descriptors_are_capped():
+    async with simulate({"deadlines": PATIENT, "agents": {"a": {}, "b": {}}}) as sim:
+        careless = await raw(sim, "a")
+        music = (await careless.call(call("RequestActivity", "ssa{sv}", "content", "restricted", {}))).body[0]
+        replies = []
+        for _ in range(400):
+            replies.append(await careless.call(call("OpenSpeaker", "uuu", music, 16000, 1)))
+            for fd in replies[-1].unix_fds:
+                os.close(fd)
+        assert sum(reply.message_type is MessageType.METHOD_RETURN for reply in replies) == MAX_UNREAD_DESCRIPTORS
+        await others_are_served(sim)
+        careless.close()
+
+
+async def test_stray_descriptors_huge_strings_and_deep_values_leave_nothing_behind(sim):
+    careless = await raw(sim, "a")
+    await sim.state()
+    before = descriptors(sim.daemon.pid)
+    deep = Variant("s", "")
+    for _ in range(60):
+        deep = Variant("v", deep)
+    for message in [
+        *(call("End", "h", 0, unix_fds=[os.open(os.devnull, os.O_RDONLY)]) for _ in range(50)),
+        call("RequestDialog", "sa{sv}", "normal", {"fd": Variant("h", 0)}, unix_fds=[os.open(os.devnull, os.O_RDONLY)]),
+        call("RequestDialog", "sa{sv}", "x" * 10_000_000, {}),
+        call("RequestDialog", "sa{sv}", "normal", {"deep": deep}),
+        call("SetControls", "uas", 1, ["stop"] * 100_000),
+        call("EnterSetup", "s", "x" * 10_000_000, interface=DEVICE1),
+    ]:
+        reply = await careless.call(message)
+        assert reply.message_type is MessageType.ERROR
+        assert len(reply.body[0]) < 200
+    assert descriptors(sim.daemon.pid) == before
+    assert len(sim.log()) < 5000
+    await others_are_served(sim)
+    careless.close()
+
+
+async def test_a_full_send_buffer_does_not_kill_the_connection(sim):
+    a = await sim.connect("a")
+    sim.bus_daemon.send_signal(signal.SIGSTOP)
+    for priority in range(20_000):
+        a.tell(AGENT1, "AddStaticExperience", "busy", priority)
+    sim.bus_daemon.send_signal(signal.SIGCONT)
+    await a.agent("Ready")
+    assert (await sim.state())["experiences"] == [{"agent": "a", "name": "busy"}]
+
+
+@pytest.mark.parametrize(
+    "policy", [{"audio": {"enabled": False}, "deadlines": {"started": 0.2}, "agents": {"a": {}, "b": {}}}]
+)
+async def test_status_names_a_frozen_agent(sim):
+    frozen = await raw(sim, "a")
+    await sim.connect("b")
+    await sim.device("Wake", "a")
+    state = await sim.until(lambda state: "dialog" not in state)
+    assert (state["agents"], state["missed_deadlines"]) == ({"a": "unresponsive", "b": "running"}, {"a": 1})
+    frozen.close()

@@ -1,0 +1,145 @@
+"""Any sequence of commands and delays keeps the invariants."""
+
+import copy
+from collections import Counter
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+from maxd.audio.speaker import amplitude, gain
+from maxd.errors import BusError
+from maxd.focus.events import Ended, FocusChanged, Granted
+from maxd.focus.machine import Machine
+from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Permission, Priority
+from maxd.policy.schema import Policy
+from tests.support import TRUSTED
+
+agents = st.sampled_from("abc")
+any_claim = st.integers(0, 9)
+has_claims = precondition(lambda self: self.board.claims)
+
+
+def rules(**changes):
+    return Policy.model_validate({"agents": {"a": TRUSTED, "b": TRUSTED, "c": {}} | changes}).rules()
+
+
+class Device(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.machine = Machine(rules(), now=0)
+        self.board = self.machine.board
+        self.granted, self.ended, self.told = set(), Counter(), {}
+        for agent in "abc":
+            self.machine.arrive(agent)
+
+    def do(self, command, *arguments):
+        before = repr(copy.copy(self.board))
+        try:
+            command(*arguments)
+        except BusError:
+            assert (repr(self.board), self.machine.drain()) == (before, []), "a refusal changed something"
+        standings = {activity: activity.standing for activity in self.board.activities}
+        for event in self.machine.drain():
+            match event:
+                case Granted(claim):
+                    self.granted.add(claim)
+                    self.told[claim] = standings.get(claim)
+                case FocusChanged(claim, standing):
+                    self.told[claim] = standing
+                case Ended(claim):
+                    self.ended[claim] += 1
+
+    def pick(self, index):
+        return self.board.claims[index % len(self.board.claims)]
+
+    @rule(agent=agents, priority=st.sampled_from(Priority))
+    def request_dialog(self, agent, priority):
+        self.do(self.machine.request_dialog, agent, priority)
+
+    @rule(agent=agents)
+    def wake(self, agent):
+        self.do(self.machine.wake, agent, {})
+
+    @rule(agent=agents, type=st.sampled_from(ActivityType), mixability=st.sampled_from(Mixability))
+    def request_activity(self, agent, type, mixability):
+        self.do(self.machine.request_activity, agent, type, mixability)
+
+    @has_claims
+    @rule()
+    def listen(self):
+        self.do(self.machine.listen, self.pick(0))
+
+    @has_claims
+    @rule(state=st.sampled_from([DialogState.THINKING, DialogState.SPEAKING]), flowing=st.booleans())
+    def move(self, state, flowing):
+        self.do(self.machine.move, self.pick(0), state)
+        self.do(self.machine.set_flowing, flowing)
+
+    @has_claims
+    @rule(index=any_claim)
+    def end(self, index):
+        self.do(self.machine.end, self.pick(index))
+
+    @has_claims
+    @rule(index=any_claim, controls=st.sets(st.sampled_from([Control.STOP, Control.PAUSE, Control.VOLUME_UP])))
+    def set_controls(self, index, controls):
+        self.do(self.machine.set_controls, self.pick(index), controls)
+
+    @has_claims
+    @rule(control=st.sampled_from(Control), then=st.sampled_from([None, "speak", "end"]))
+    def invoke_offered(self, control, then):
+        self.do(self.machine.invoke_offered, self.pick(0), control, None, then)
+
+    @rule(command=st.sampled_from(["stop", "stop_alerts", "exit_setup"]))
+    def press(self, command):
+        self.do(getattr(self.machine, command))
+
+    @rule(command=st.sampled_from(["arrive", "leave", "enter_setup"]), agent=agents)
+    def come_and_go(self, command, agent):
+        self.do(getattr(self.machine, command), agent)
+
+    @rule(muted=st.booleans())
+    def mute(self, muted):
+        self.do(self.machine.set_muted, muted)
+
+    @rule(trusted=st.booleans())
+    def reload(self, trusted):
+        self.do(self.machine.set_rules, rules(a=TRUSTED if trusted else {}))
+
+    @rule(seconds=st.sampled_from([0.5, 1, 3, 20, 1000]))
+    def wait(self, seconds):
+        self.do(self.machine.advance, self.machine.now + seconds)
+
+    @invariant()
+    def there_is_one_front(self):
+        foreground = [a for a in self.board.activities if a.standing.focus == "foreground"]
+        assert len(foreground) + bool(self.board.dialog) == bool(self.board.claims)
+
+    @invariant()
+    def every_claim_is_live_or_has_ended_once(self):
+        assert self.ended == Counter(self.granted - set(self.board.claims))
+
+    @invariant()
+    def owners_know_their_standing(self):
+        assert all(self.told[activity] == activity.standing for activity in self.board.activities)
+
+    @invariant()
+    def the_front_is_never_ducked(self):
+        if front := self.board.front:
+            assert gain(front, self.board, duck_db=-20) >= amplitude(self.board.volume)
+
+    @invariant()
+    def an_open_microphone_has_its_cause(self):
+        if turn := self.board.hearing_turn():
+            assert not self.board.muted
+            assert self.board.dialog.by_user or self.board.allows(turn.agent, Permission.UNPROMPTED_LISTENING)
+
+    @invariant()
+    def a_dialog_that_is_not_heard_has_a_deadline(self):
+        if (turn := self.board.turn) and not turn.audible:
+            assert self.machine.now < self.machine.next_deadline <= self.machine.now + 30
+
+
+TestDevice = Device.TestCase
+TestDevice.settings = settings(max_examples=150, stateful_step_count=40)

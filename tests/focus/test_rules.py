@@ -1,0 +1,224 @@
+"""The rules that MAX lacks, and that its traces therefore cannot show."""
+
+import pytest
+
+from maxd.errors import Denied, LimitExceeded, NotAuthorized
+from maxd.focus.events import AlertSilenced, ControlInvoked, DialogStarted, Ended, FocusChanged
+from maxd.focus.machine import MAX_ACTIVITIES, Machine
+from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Priority
+from maxd.policy.schema import Policy
+from tests.support import TRUSTED
+
+LISTENING, THINKING, SPEAKING = DialogState.LISTENING, DialogState.THINKING, DialogState.SPEAKING
+
+
+def rules(**policy):
+    return Policy.model_validate({"agents": {"a": TRUSTED, "b": TRUSTED, "plain": {}}} | policy).rules()
+
+
+def machine(**policy):
+    machine = Machine(rules(**policy), now=0)
+    for agent in machine.board.rules.actors:
+        machine.arrive(agent)
+    return machine
+
+
+def activity(m, agent, type, *controls, mixability="restricted"):
+    claim = m.request_activity(agent, ActivityType(type), Mixability(mixability))
+    m.set_controls(claim, map(Control, controls))
+    m.drain()
+    return claim
+
+
+def ends(m, until=None):
+    events = m.drain()
+    m.advance(until or m.now)
+    return [(event.claim, event.reason, event.detail) for event in events + m.drain() if isinstance(event, Ended)]
+
+
+@pytest.mark.parametrize(("state", "seconds"), [("started", 2), ("listening", 15), ("thinking", 30), ("speaking", 10)])
+def test_each_state_has_a_deadline_that_repeating_it_does_not_renew(state, seconds):
+    m = machine()
+    turn = m.move(m.wake("a", {}), DialogState(state))
+    assert ends(m, seconds - 0.1) == []
+    m.move(turn, DialogState(state))
+    assert ends(m, seconds) == [(turn, "deadline", state)]
+
+
+def test_an_agent_can_have_its_own_deadline():
+    m = machine(deadlines={"started": 5}, agents={"a": {"deadlines": {"thinking": 60}}})
+    assert [m.board.rules.actors["a"].deadlines[name] for name in ("started", "thinking")] == [5, 60]
+
+
+def test_flowing_speech_stops_both_clocks():
+    m = machine()
+    turn = m.move(m.wake("a", {}), SPEAKING)
+    m.set_flowing(True)
+    assert ends(m, 1000) == []
+    m.set_flowing(False)
+    assert ends(m, 1009) == []
+    assert ends(m, 1010) == [(turn, "deadline", "speaking")]
+
+
+def test_moving_between_states_does_not_keep_the_floor_for_good():
+    m = machine(deadlines={"dialog": 25})
+    turn = m.wake("a", {})
+    for second, state in ((10, LISTENING), (20, THINKING)):
+        m.move(turn, state)
+        assert ends(m, second) == []
+    m.listen(turn)
+    assert ends(m, 25) == [(turn, "deadline", "dialog")]
+
+
+def test_speaking_has_no_deadline_when_agents_own_their_audio():
+    m = machine(audio={"enabled": False})
+    m.move(m.wake("a", {}), SPEAKING)
+    assert ends(m, 299) == []
+
+
+@pytest.mark.parametrize("state", DialogState)
+def test_the_user_interrupts_a_dialog_that_they_did_not_open(state):
+    m = machine(barge_in={"normal": "deny", "high": "deny"})
+    old = m.move(m.request_dialog("a", Priority.HIGH), state)
+    m.wake("b", {})
+    assert ends(m) == [(old, "barge_in", "")]
+
+
+def test_the_user_interrupts_a_follow_up_but_not_their_first_request():
+    m = machine(barge_in={"normal": "deny"})
+    old = m.wake("a", {})
+    m.listen(old)
+    with pytest.raises(Denied, match="listening"):
+        m.wake("b", {})
+    m.move(old, SPEAKING)
+    m.listen(old)
+    assert m.wake("b", {}) is m.board.turn
+
+
+@pytest.mark.parametrize("how", ["deadline", "button"])
+def test_a_hog_is_refused_for_a_while_but_can_still_be_woken(how):
+    m = machine()
+    for _ in range(10):
+        m.request_dialog("a", Priority.NORMAL)
+        m.stop() if how == "button" else None
+        ends(m, m.now + 2)
+    with pytest.raises(Denied, match="ask again"):
+        m.request_dialog("a", Priority.NORMAL)
+    m.end(m.wake("a", {}))
+    m.end(m.request_dialog("b", Priority.NORMAL))
+    ends(m, m.now + 60)
+    assert m.request_dialog("a", Priority.NORMAL)
+
+
+def test_listening_needs_the_user_or_a_permission():
+    m = machine()
+    turn = m.request_dialog("plain", Priority.NORMAL)
+    with pytest.raises(NotAuthorized):
+        m.listen(turn)
+    assert "volume_up" in m.listen(m.wake("plain", {}))
+
+
+def test_stop_silences_an_alarm_and_does_not_hang_up():
+    m = machine()
+    activity(m, "a", "communication", "stop")
+    alarm = activity(m, "b", "alerts", "stop")
+    m.stop()
+    assert m.drain() == [ControlInvoked(alarm, Control.STOP, None)]
+    assert ends(m, 1) == [(alarm, "stopped", "it outlived its stop control")]
+
+
+def test_the_stop_button_ends_a_claim_without_the_control_and_does_nothing_when_idle():
+    m = machine()
+    music = activity(m, "a", "content")
+    m.stop()
+    assert ends(m) == [(music, "stopped", "")]
+    m.stop()
+    assert m.drain() == []
+
+
+def test_an_offered_control_has_no_fallback():
+    m = machine()
+    activity(m, "a", "content", "stop")
+    alarm = activity(m, "b", "alerts", "stop")
+    turn = m.wake("a", {})
+    m.listen(turn)
+    m.end(alarm)
+    assert not m.invoke_offered(turn, Control.STOP, None, "speak")
+    assert turn.state is SPEAKING
+
+
+def test_a_limit_counts_only_unpaused_time():
+    m = machine(activities={"alerts": {"limit": 10}})
+    first = activity(m, "a", "alerts")
+    ends(m, 4)
+    second = activity(m, "b", "alerts")
+    assert ends(m, 19) == [(second, "deadline", "limit")]
+    assert ends(m, 20) == [(first, "deadline", "limit")]
+
+
+def test_an_alert_that_a_call_pauses_is_cued_once():
+    m = machine()
+    activity(m, "a", "communication", mixability="nonmixable")
+    alarm = m.request_activity("b", ActivityType.ALERTS, Mixability.RESTRICTED)
+    assert AlertSilenced(alarm) in m.drain()
+    assert m.drain() == []
+
+
+def test_the_loser_is_told_before_the_winner():
+    m = machine()
+    activity(m, "a", "content")
+    m.wake("b", {})
+    assert [type(event) for event in m.drain()][-2:] == [FocusChanged, DialogStarted]
+
+
+@pytest.mark.parametrize("everyone_reports", [True, False])
+def test_activities_pause_during_recovery(everyone_reports):
+    m = machine()
+    m.recover()
+    music = activity(m, "a", "content")
+    assert music.standing.mixing == "pause"
+    for agent in ("a", "b", "plain")[: 3 if everyone_reports else 1]:
+        m.ready(agent)
+    ends(m, 0 if everyone_reports else 1)
+    assert music.standing.mixing == "unrestricted"
+
+
+def test_setup_has_a_deadline():
+    m = machine()
+    m.enter_setup("a")
+    with pytest.raises(Denied, match="set up"):
+        m.wake("b", {})
+    ends(m, 900)
+    assert m.wake("b", {})
+
+
+def test_too_many_activities_evict_nothing():
+    m = machine()
+    held = [activity(m, "a", "alerts") for _ in range(MAX_ACTIVITIES)]
+    with pytest.raises(LimitExceeded):
+        activity(m, "a", "alerts")
+    assert m.board.activities == held[::-1]
+
+
+def test_a_permission_taken_away_ends_only_what_relied_on_it():
+    m = machine()
+    call, music = activity(m, "a", "communication"), activity(m, "a", "content")
+    turn = m.request_dialog("a", Priority.NORMAL)
+    m.listen(turn)
+    m.set_rules(rules(agents={"a": {}}))
+    assert ends(m) == [(turn, "policy", ""), (call, "policy", "")]
+    assert m.board.claims == [music]
+
+
+def test_a_bare_stop_is_armed_only_while_something_rings_thinks_or_speaks():
+    m = machine()
+    activity(m, "a", "content", "stop")
+    assert not m.board.armed(Control.STOP)
+    turn = m.wake("a", {})
+    assert {state for state in DialogState if m.move(turn, state) and m.board.armed(Control.STOP)} == {
+        THINKING,
+        SPEAKING,
+    }
+    m.end(turn)
+    activity(m, "a", "alerts")
+    assert m.board.armed(Control.STOP)

@@ -1,0 +1,206 @@
+"""The SDK against a real daemon."""
+
+import asyncio
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import soundfile
+
+from maxd.sdk import Agent, AlreadyRegistered, ClaimEnded, Denied, Endpointing, MaxdError, NotAuthorized
+from maxd.testing import simulate, until
+from tests.support import PATIENT, clip, floats, near, pcm, strength, tone
+
+HUM = pcm(np.full(16000 * 60, 0.5))
+
+
+@pytest.fixture
+async def sim():
+    agents = {"a": {"wake_words": "alexa"}, "b": {"allow": "own_wake_engine"}}
+    async with simulate({"audio": {"chime": False}, "deadlines": PATIENT, "agents": agents}) as simulation:
+        await simulation.device("SetVolume", 1.0)
+        yield simulation
+
+
+@pytest.fixture
+async def a(sim):
+    async with Agent("a", sim.bus) as agent:
+        yield agent
+
+
+@pytest.fixture
+async def b(sim):
+    async with Agent("b", sim.bus) as agent:
+        yield agent
+
+
+async def ring(agent, type="alerts", **options):
+    async with agent.activity(type, **options) as activity:
+        await activity.play(HUM)
+
+
+def test_it_imports_without_numpy_or_pyaudio():
+    code = "import sys, maxd.sdk; print({'numpy', 'pyaudio', 'pydantic'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+async def test_an_agent_hears_the_request_to_its_end_and_answers(sim, a):
+    heard = []
+
+    @a.on_dialog
+    async def converse(dialog):
+        heard.append(b"".join([chunk async for chunk in dialog.listen()]))
+        await dialog.speak(pcm(tone(0.3, 600)))
+
+    with sim.room.recording() as recording:
+        await sim.room.say(clip("alexa-what-time-is-it"))
+        await until(lambda: heard)
+        await sim.until(lambda state: "dialog" not in state)
+    assert 0.8 < len(floats(heard[0])) / 16000 < 3
+    assert strength(recording.samples[:, 0], 600, recording.rate) > 0.2
+
+
+async def test_silence_yields_nothing(sim, a):
+    heard = []
+
+    @a.on_dialog
+    async def converse(dialog):
+        heard.append([chunk async for chunk in dialog.listen(Endpointing(patience=0.5))])
+
+    await sim.device("Wake", "a")
+    assert await until(lambda: heard) == [[]]
+
+
+async def test_barge_in_is_one_exception_and_the_task_goes_on(sim, a, b):
+    async def interrupt():
+        await until(lambda: sim.room.level)
+        await sim.device("Wake", "b")
+
+    a.spawn(interrupt())
+    with pytest.raises(ClaimEnded) as ended:
+        async with a.dialog() as dialog:
+            await dialog.speak(HUM)
+    assert ended.value.reason == "barge_in"
+    assert not asyncio.current_task().cancelling()
+
+
+async def test_an_outside_cancellation_stays_a_cancellation(sim, a):
+    with pytest.raises(TimeoutError):
+        async with asyncio.timeout(0.3):
+            await ring(a)
+    await sim.until(lambda state: not state["activities"])
+
+
+async def test_a_request_cancelled_on_its_way_leaves_no_claim(sim, a):
+    task = asyncio.create_task(ring(a))
+    await asyncio.sleep(0)
+    task.cancel()
+    await until(lambda: "event=ended" in sim.log())
+    assert (await sim.state())["activities"] == []
+
+
+async def test_an_exception_in_a_handler_ends_that_claim_and_no_more(sim, a, caplog):
+    @a.on_dialog
+    async def converse(dialog):
+        raise RuntimeError("oops")
+
+    a.spawn(ring(a, "content"))
+    a.spawn(ring(a, controls={"snooze": lambda: 1 / 0}))
+    await sim.until(lambda state: "snooze" in state["controls"])
+    await sim.device("InvokeControl", "snooze", {})
+    await sim.device("Wake", "a")
+    await sim.until(lambda state: [activity["focus"] for activity in state["activities"]] == ["foreground"])
+    await until(lambda: "oops" in caplog.text and "division by zero" in caplog.text)
+
+
+async def test_one_agent_stops_anothers_alarm_and_leaves_other_words_alone(sim, a, b):
+    obeyed = []
+
+    @a.on_dialog
+    async def converse(dialog):
+        await dialog.start_listening()
+        obeyed.extend([await dialog.obey(text) for text in ("stop at the shop", "Next.", "Volume three", "Stop.")])
+
+    alarm = asyncio.create_task(ring(b))
+    await until(lambda: sim.room.level)
+    await sim.device("Wake", "a")
+    with pytest.raises(ClaimEnded, match="stopped"):
+        await alarm
+    assert await until(lambda: obeyed) == [False, False, True, True]
+    assert (await sim.state())["volume"] == 0.3
+
+
+async def test_a_ringing_alarm_can_be_stopped_after_the_daemon_restarts(sim, a):
+    await a.show("do_not_disturb")
+    alarm = asyncio.create_task(ring(a, experience="ringing"))
+    await until(lambda: sim.room.level)
+    sim.daemon.kill()
+    await until(lambda: not sim.room.level)
+    await sim.start_daemon()
+    await until(lambda: sim.room.level)
+    assert [shown["name"] for shown in (await sim.state())["experiences"]] == ["ringing", "do_not_disturb"]
+    assert await sim.device("InvokeControl", "stop", {})
+    with pytest.raises(ClaimEnded, match="stopped"):
+        await alarm
+
+
+async def test_a_dialog_ends_with_the_daemon_and_an_agent_waits_for_the_next(sim, a):
+    with pytest.raises(ClaimEnded, match="daemon_lost"):
+        async with a.dialog():
+            sim.daemon.kill()
+            await asyncio.sleep(30)
+    late = Agent("b", sim.bus)
+    joining = asyncio.create_task(late.__aenter__())
+    await sim.start_daemon()
+    await joining
+    await sim.until(lambda state: set(state["agents"].values()) == {"running"})
+    await late.__aexit__()
+
+
+async def test_refusals_are_typed(sim, a, b):
+    for id, error in (("a", AlreadyRegistered), ("unknown", NotAuthorized)):
+        with pytest.raises(error):
+            await Agent(id, sim.bus).__aenter__()
+    async with a.dialog():
+        with pytest.raises(Denied):
+            await b.dialog().__aenter__()
+
+
+@pytest.mark.parametrize(("name", "rate", "channels"), [("a.wav", 22050, 1), ("a.flac", 96000, 2), ("a.ogg", 44100, 4)])
+async def test_it_plays_files(sim, a, tmp_path, name, rate, channels):
+    soundfile.write(tmp_path / name, np.repeat(tone(0.4, 600, rate)[:, None], channels, 1), rate)
+    with sim.room.recording() as recording:
+        async with a.activity("notifications") as activity:
+            await activity.play(tmp_path / name)
+    assert strength(recording.samples[:, 0], 600, recording.rate) == pytest.approx(0.25, abs=0.02)
+
+
+async def test_it_plays_streams_cut_anywhere_and_names_a_bad_file(sim, a):
+    async def pieces():
+        data = pcm(np.full(8000, 0.5))
+        for start in range(0, len(data), 999):
+            yield data[start : start + 999]
+
+    with sim.room.recording() as recording:
+        async with a.activity("content") as activity:
+            for path in (__file__, "missing.wav"):
+                with pytest.raises(MaxdError, match=f"cannot play {path}"):
+                    await activity.play(path)
+            await activity.play(pieces())
+    assert near(np.median(recording.samples[recording.samples != 0]), 0.5)
+
+
+async def test_an_own_wake_engine_opens_a_dialog(sim, b):
+    causes = []
+
+    @b.on_dialog
+    async def converse(dialog):
+        causes.append(dialog.cause)
+
+    b.spawn(sim.room.say(tone(5, 600)))
+    async for chunk in b.standing_microphone():
+        if strength(floats(chunk), 600) > 0.2:
+            break
+    await b.report_wake("beep")
+    assert await until(lambda: causes) == [{"kind": "reported", "word": "beep"}]
