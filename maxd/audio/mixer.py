@@ -60,7 +60,7 @@ class Voice:
         self._gain = min(target, start + target * frames / (RISE_SECONDS * self._mixer.rate))
         if start == self._gain:
             return np.float32(start)
-        return np.linspace(start, self._gain, frames + 1, dtype=np.float32)[1:, None]
+        return np.linspace(start, self._gain, frames + 2, dtype=np.float32)[1:-1, None]
 
     def _read(self, wanted: int) -> None:
         frame_bytes = 2 * self._channels
