@@ -4,7 +4,11 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from maxd.sdk.words import plain_words
+
 MAX_LENGTH = 120
+TERMS = ("stop", "pause", "resume", "next", "previous", "snooze", "volume up", "volume down", "never mind")
+"""For a recogniser that can favour phrases: one word alone gives it little to go on."""
 
 IT = r"(?: it| that| this)?"
 MEDIA = r"(?: (?:the |this |my )?(?:music|song|track|audio|playback|podcast|radio|playing))"
@@ -19,8 +23,8 @@ PHRASES = {
     r"|be quiet|quiet|silence|shut up|(?:that's )?enough",
     "pause": rf"(?:pause|paws)(?:{IT}|{MEDIA})",
     "resume": rf"(?:resume|unpause|continue)(?:{IT}|{MEDIA})|play|keep playing|carry on",
-    "next": rf"(?:play )?(?:the )?next(?: one|{MEDIA})?|skip(?:{IT}|{MEDIA}| this one)",
-    "previous": rf"(?:play )?(?:the )?(?:previous(?: one|{MEDIA})?|last{MEDIA})|go back",
+    "next": rf"(?:play )?(?:the )?next(?: 1|{MEDIA})?|skip(?:{IT}|{MEDIA}| this 1)",
+    "previous": rf"(?:play )?(?:the )?(?:previous(?: 1|{MEDIA})?|last{MEDIA})|go back",
     "snooze": rf"snooze(?:{IT}|{RINGING})",
     "answer": rf"(?:answer|accept|pick up)(?:{IT}|{CALL})",
     "reject": rf"(?:reject|decline)(?:{IT}|{CALL})|hang up",
@@ -30,7 +34,7 @@ PHRASES = {
     rf"|{MAKE_IT}(?:quieter|softer)){A_BIT}",
     "mute_microphone": r"(?:mute|turn off) (?:the |your )?(?:microphone|mic|mike)|stop listening",
 }
-STOP_RINGING = rf"(?:stop|dismiss|silence|turn off){RINGING}|turn{RINGING} off|dismiss"
+STOP_RINGING = rf"(?:stop|cancel|dismiss|silence|turn off){RINGING}|turn{RINGING} off|dismiss"
 SET_VOLUME = (
     r"(?:(?:set|turn|change) (?:up |down )?)?(?:the )?volume (?:up |down )?(?:to |at |level )?"
     r"(?P<level>.+?)(?P<percent> ?%| percent| per cent)?"
@@ -39,14 +43,7 @@ POLITENESS = (
     r"^(?:(?:please|ok|okay|hey|now|just|(?:can|could|would|will) you) )+|(?: (?:please|now|thanks|thank you))+$"
 )
 
-ONES = (
-    "zero one two three four five six seven eight nine ten "
-    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-)
-TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-NUMBERS = {word: n for n, word in enumerate(ONES.split())} | {word: 20 + 10 * n for n, word in enumerate(TENS.split())}
-NUMBERS |= {f"{tens} {ones}": NUMBERS[tens] + NUMBERS[ones] for tens in TENS.split() for ones in ONES.split()[1:10]}
-NUMBERS |= dict.fromkeys(["a hundred", "one hundred", "hundred", "max", "maximum", "full"], 100) | {"half": 50}
+LEVELS = {"max": 100, "maximum": 100, "full": 100, "half": 50}
 
 
 class Command(NamedTuple):
@@ -63,7 +60,7 @@ def parse_command(transcript: str, offer: Collection[str] = (), wake_word: str =
     """
     if len(transcript) > MAX_LENGTH:
         return None
-    words = re.findall(r"\d+(?:\.\d+)?|[^\W\d_]+(?:'\w+)?|%", transcript.lower().replace("\u2019", "'"))
+    words = plain_words(transcript).split()
     name = re.sub(r"[^a-z]", "", wake_word.lower())
     for skipped in range(min(3, len(words))):
         text = re.sub(POLITENESS, "", " ".join(words[skipped:]))
@@ -79,7 +76,7 @@ def _match(text: str, offer: Collection[str]) -> Command | None:
         if re.fullmatch(phrases, text):
             return Command(control)
     if match := re.fullmatch(SET_VOLUME, text):
-        level = int(match["level"]) if match["level"].isdecimal() else NUMBERS.get(match["level"])
+        level = int(match["level"]) if match["level"].isdecimal() else LEVELS.get(match["level"])
         if level is not None and level <= 100:  # "volume five" is out of ten
             return Command("set_volume", level / (10 if level <= 10 and not match["percent"] else 100))
     return None

@@ -1,0 +1,1 @@
+"""The reference agent that plays music and tells the time."""

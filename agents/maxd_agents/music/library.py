@@ -1,0 +1,99 @@
+"""The tracks on offer, and which of them a spoken name means."""
+
+import logging
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+import soundfile
+
+from maxd.sdk import MaxdError, Sound, printable
+from maxd.sdk.words import plain_words
+from maxd_agents.music.pieces import PIECES
+
+log = logging.getLogger(__name__)
+
+# Those that libsndfile cannot read are here too, so that the user learns why an album is missing.
+AUDIO = {".aac", ".aif", ".aiff", ".ape", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".wav", ".wma", ".wv"}
+LIKENESS = 0.75
+
+
+class Track(NamedTuple):
+    title: str
+    sound: Sound
+    groups: tuple[str, ...] = ()
+    """Its artist, album and folders."""
+
+
+class Library:
+    def __init__(self, tracks: Sequence[Track]) -> None:
+        self.tracks = tracks
+        self._groups: dict[str, list[Track]] = defaultdict(list)
+        self._titles: dict[str, int] = {}
+        for index, track in enumerate(tracks):
+            for name in (track.title, *(f"{track.title} by {group}" for group in track.groups)):
+                self._titles.setdefault(_key(name), index)
+            for group in set(map(_key, track.groups)):
+                self._groups[group].append(track)
+
+    @classmethod
+    def generated(cls) -> "Library":
+        return cls([Track(title, piece) for title, piece in PIECES.items()])
+
+    @classmethod
+    def scan(cls, folder: Path) -> "Library":
+        if not (tracks := [track for path in _audio_files(folder) if (track := _read(path, folder))]):
+            raise MaxdError(f"{folder} has no music that can be played: give it FLAC, MP3, Ogg or WAV files")
+        return cls(tracks)
+
+    def find(self, name: str) -> list[Track]:
+        """What to play: a title and then the other tracks, or an artist, album or folder. Empty if none is like it."""
+        wanted, names = _key(name), [*self._titles, *self._groups]
+        if not wanted:
+            return []
+        holding = sorted((known for known in names if f" {wanted} " in f" {known} "), key=len)
+        for best in holding[:1] or get_close_matches(wanted, names, 1, LIKENESS):
+            if best in self._groups:
+                return self._groups[best]
+            return [*self.tracks[self._titles[best] :], *self.tracks[: self._titles[best]]]
+        return []
+
+
+def _key(name: str) -> str:
+    return plain_words(name).removeprefix("the ").replace("'", "")
+
+
+def _audio_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder, onerror=lambda error: _skip(error.filename, error.strerror)):
+        folders[:] = sorted((name for name in folders if not name.startswith(".")), key=_natural)
+        for name in sorted(files, key=_natural):
+            if not name.startswith(".") and Path(name).suffix.lower() in AUDIO:
+                yield Path(parent, name)
+
+
+def _natural(name: str) -> str:
+    """Track 2 comes before track 10."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(8), name.casefold())
+
+
+def _read(path: Path, folder: Path) -> Track | None:
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        _skip(path, "it is not a file that this user can read")
+        return None
+    try:
+        with soundfile.SoundFile(os.fsencode(path)) as audio:
+            tags = audio.copy_metadata()
+    except soundfile.LibsndfileError as error:
+        _skip(path, error.error_string)
+        return None
+    name = re.sub(r"^(?:0\d|\d+(?=\s*[-._]))[-._\s]+(?=\S)", "", path.stem).replace("_", " ")
+    groups = (tags.get("artist"), tags.get("album"), *path.relative_to(folder).parent.parts)
+    return Track(printable(tags.get("title") or name), path, tuple(filter(None, groups)))
+
+
+def _skip(path: object, why: str | None) -> None:
+    log.warning("%s", printable(f"skipping {path}: {why}"))

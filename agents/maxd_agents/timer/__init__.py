@@ -1,0 +1,1 @@
+"""The reference agent that keeps timers."""

@@ -1,0 +1,132 @@
+"""What the timer agent understands and says."""
+
+import re
+
+from maxd.sdk import Agent
+from maxd.sdk.words import plain_words
+from maxd_agents.conversation import Assistant, Conversation
+from maxd_agents.speech import Speech
+from maxd_agents.timer.durations import UNIT, parse_duration, spoken
+from maxd_agents.timer.store import Timer
+from maxd_agents.timer.timers import Timers
+
+MOST_TIMERS, LONGEST = 20, 7 * 86400
+
+SET, CANCELLED, NONE = "Timer set:", "Cancelled:", "You have no timers."
+ONE, SEVERAL = "You have one timer.", "Here are your timers."
+HOW_LONG, WHICH = "For how long?", "Which one? Say its length, or all."
+NO_LENGTH = "Sorry, I didn't get the length. No timer is set."
+NO_SUCH = "I found no such timer. Nothing is cancelled."
+OUT_OF_RANGE, TOO_MANY = "A timer can run from one second to seven days.", "That's too many timers. Cancel one first."
+
+TIMER = r"\b(?:timers?|timer's|time (?:are|her|or|a|up)(?= for)|count ?downs?)\b"
+ALARM = r"\b(?:alarms?|(?:remind|wake|tell|ring|ping) me(?: up)? (?:in|after)|(?:set|start) (?:a|the) time)\b"
+# The verb comes early: "a timer to turn off the oven" cancels nothing.
+CANCEL = (
+    r"^(?:(?!timer|set|start|remind|wh|how|did)\S+ ){0,4}"
+    r"(?:cancel\w*|council|counsel|stop|delete|remove|clear|end|dismiss|(?:turn|switch) (?:.* )?off)\b"
+)
+CANCEL_THEM = rf"{CANCEL} (?:them all|all(?: of them)?|everything|it|both)$"
+HOW_LONG_LEFT = r"\bhow (?:much|long|many)\b.*\b(?:left|remain\w*|to go)\b|\bhow much longer\b|\btime (?:left|remain)"
+QUESTION = r"\b(?:how|what|what's|when|which|list|check|status|any|left|remaining|is (?:there|my|the)|do i have)\b"
+UNSUPPORTED = r"\b(?:don't|not|add|extend|change|pause|resume|reset|restart)\b"
+EVERY = r"\b(?:all|both|every|everything|timers)\b"
+
+
+class TimerAssistant(Assistant):
+    terms = ("set a timer for", "cancel the timer", "cancel all timers", "how long is left", "how much time is left")
+    phrases = (SET, HOW_LONG, ONE, SEVERAL, NONE, CANCELLED, WHICH, NO_LENGTH, NO_SUCH, OUT_OF_RANGE, TOO_MANY)
+
+    def __init__(self, agent: Agent, speech: Speech, timers: Timers) -> None:
+        super().__init__(agent, speech)
+        self.timers = timers
+
+    async def serve(self) -> None:
+        self.timers.restore()
+        await super().serve()
+
+    async def understand(self, text: str, conversation: Conversation) -> bool:
+        match intent(text):
+            case "set":
+                answer = await self._set(text, conversation)
+            case "cancel":
+                answer = await self._cancel(text, conversation)
+            case "report":
+                answer = self._report(text)
+            case _:
+                return False
+        if answer:
+            await conversation.say(answer)
+        return True
+
+    async def _set(self, text: str, conversation: Conversation) -> str:
+        if (length := parse_duration(text)) is None:
+            if not (reply := await conversation.ask(HOW_LONG)):
+                return ""
+            if (length := _length_in_reply(reply)) is None:
+                return NO_LENGTH
+        if not 1 <= length <= LONGEST:
+            return OUT_OF_RANGE
+        if len(self.timers.all) >= MOST_TIMERS:
+            return TOO_MANY
+        self.timers.add(round(length))
+        return f"{SET} {spoken(length)}."
+
+    async def _cancel(self, text: str, conversation: Conversation) -> str:
+        if not self.timers.all:
+            return NONE
+        chosen = self._named(text, parse_duration(text))
+        if chosen is None and len(self.timers.all) == 1:
+            chosen = self.timers.all
+        elif chosen is None:
+            if not (reply := await conversation.ask(WHICH)):
+                return ""
+            chosen = self._named(reply, _length_in_reply(reply))
+        if not chosen:
+            return NO_SUCH
+        self.timers.cancel(*chosen)
+        what = f"{len(chosen)} timers" if len(chosen) > 1 else f"the timer for {spoken(chosen[0].length)}"
+        return f"{CANCELLED} {what}."
+
+    def _named(self, text: str, length: float | None) -> list[Timer] | None:
+        """None if `text` does not say which."""
+        words = plain_words(text)
+        if re.search(r"\b(?:but|except|other)\b", words):
+            return None
+        if length is None:
+            return self.timers.all if re.search(EVERY, words) else None
+        alike = [timer for timer in self.timers.all if timer.length == round(length)]
+        return alike if re.search(EVERY, words) else alike[-1:]
+
+    def _report(self, text: str) -> str:
+        timers, length = self.timers.all, parse_duration(text)
+        if not timers:
+            return NONE
+        asked = [timer for timer in timers if timer.length == length] or timers
+        if len(timers) == 1:
+            return f"{ONE} It {_progress(timers[0])}."
+        return " ".join([SEVERAL, *(f"The one for {spoken(timer.length)} {_progress(timer)}." for timer in asked)])
+
+
+def intent(text: str) -> str | None:
+    """One of "set", "cancel" and "report", if `text` is about timers."""
+    words = plain_words(text)
+    timer, alarm = re.search(TIMER, words), re.search(ALARM, words)
+    if re.search(UNSUPPORTED, words):
+        return None
+    if re.search(CANCEL, words) and (timer or alarm or re.search(CANCEL_THEM, words)):
+        return "cancel"
+    if re.search(HOW_LONG_LEFT, words) or (timer and re.search(QUESTION, words)):
+        return "report"
+    only_length = re.fullmatch(rf"(?:(?:[\d.]+|an?|and|half|for|please|{UNIT}) )+", f"{words} ")
+    return "set" if timer or ((alarm or only_length) and parse_duration(text) is not None) else None
+
+
+def _length_in_reply(reply: str) -> float | None:
+    """A bare "ten" is minutes. The answer says so."""
+    words = plain_words(reply)
+    return parse_duration(f"{words} minutes" if re.fullmatch(r"[\d.]+", words) else words)
+
+
+def _progress(timer: Timer) -> str:
+    return f"has {spoken(timer.left)} left" if timer.left > 0 else "is ringing"
