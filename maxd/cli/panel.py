@@ -1,0 +1,30 @@
+"""`maxd panel`."""
+
+import asyncio
+from pathlib import Path
+
+import click
+
+from maxd import extras
+from maxd.cli.options import bus_option
+from maxd.control import logs
+from maxd.policy.boards import read_policy
+from maxd.policy.document import Document
+
+
+@click.command()
+@click.option(
+    "--config", type=click.Path(path_type=Path), default="/etc/maxd/policy.yaml", show_default=True, help="The policy."
+)
+@bus_option
+@click.option("--off", is_flag=True, help="Only turn off the lights that a killed panel left on.")
+def panel(config: Path, bus: str, off: bool) -> None:
+    """Drive the lights and buttons."""
+    policy = read_policy(Document(config))
+    if policy.panel.is_empty:
+        return click.echo("The policy has no lights or buttons.", err=True)
+    extras.require("panel", "gpiod", "spidev", "evdev", "asyncinotify", "usb")
+    from maxd.panel import service
+
+    logs.configure(verbose=False)
+    return service.turn_off(policy) if off else asyncio.run(service.serve(config, bus))

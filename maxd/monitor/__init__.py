@@ -1,0 +1,1 @@
+"""`maxd monitor`: what the device hears and does, live. `docs/monitor.md` is its manual."""

@@ -1,0 +1,1 @@
+"""Lights and buttons: a client of `org.maxd.Device1` in a process of its own. `docs/boards.md` is its manual."""
