@@ -1,0 +1,115 @@
+"""`maxd route`: which agents would get a request, and why. It needs no daemon."""
+
+import asyncio
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+import platformdirs
+import structlog
+
+from maxd.errors import InvalidArgument, MaxdError
+from maxd.policy.document import Document
+from maxd.policy.routing import Routing
+from maxd.routing import model
+from maxd.routing.manifest import Manifest
+from maxd.routing.router import Choice, Router
+from maxd.routing.rules import Situation
+from maxd.text import printable
+
+# Nobody is waiting for a spoken answer here, and a busy machine must not change the result.
+DEADLINE = 30
+
+FILE = click.Path(path_type=Path)
+
+
+@click.command()
+@click.option("--manifest", "manifests", type=FILE, multiple=True, help="An agent's manifest. More may follow it.")
+@click.argument("more", type=FILE, nargs=-1, metavar="[FILE]...")
+@click.option("--previous-reply", default="", help="What the device said last.")
+@click.option("--continuing", metavar="AGENT", help="The agent that asked to continue.")
+@click.option("--linked", metavar="AGENT", help="The agent that was linked to.")
+@click.option("--language", default="", help="The requests' language, such as en-GB.")
+@click.option("--json", "as_json", is_flag=True, help="One line of JSON a request.")
+def route(manifests: tuple[Path, ...], more: tuple[Path, ...], as_json: bool, **context: Any) -> None:
+    """Shows which agents would get each request on standard input, one a line, and why."""
+    if not manifests:
+        raise click.UsageError("give --manifest, and the requests on standard input")
+    routing = Routing()
+    declared = _read(manifests + more)
+    if routing.model == model.DEFAULT_MODEL and model.missing():
+        try:
+            model.fetch()
+        except MaxdError as error:
+            click.echo(printable(error), err=True)
+    structlog.configure(logger_factory=structlog.ReturnLoggerFactory())  # problems are shown from the status instead
+    router = Router(platformdirs.user_cache_path("maxd") / "routing")
+    router.configure(routing.model_copy(update={"deadline": DEADLINE}), {}, list(declared))
+    for manifest in declared.values():
+        router.declare(manifest.id, manifest)
+    with asyncio.Runner() as runner:
+        try:
+            _answer_all(runner, router, as_json, context | {"available": list(declared)})
+        finally:
+            router.close()
+
+
+def _read(paths: Iterable[Path]) -> dict[str, Manifest]:
+    manifests: dict[str, Manifest] = {}
+    for path in dict.fromkeys(paths):
+        document = Document(path, MaxdError)
+        manifest = document.parse(Manifest)
+        if manifests.setdefault(manifest.id, manifest) is not manifest:
+            raise document.error(["id"], f"another manifest is for {manifest.id} too")
+    return manifests
+
+
+def _answer_all(runner: asyncio.Runner, router: Router, as_json: bool, context: dict[str, Any]) -> None:
+    shown = {"ok", "off"}
+
+    def warn() -> None:
+        if router.status not in shown:
+            shown.add(router.status)
+            click.echo(f"Warning: {printable(router.status)}", err=True)
+
+    runner.run(router.ready())
+    warn()
+    if sys.stdin.isatty():
+        click.echo("Type a request a line; Ctrl-D ends.", err=True)
+    for number, line in enumerate(click.open_file("-", encoding="utf-8-sig", errors="replace"), 1):
+        try:
+            choices, situation = runner.run(router.explain(line.strip(), **context))
+        except InvalidArgument as error:
+            raise MaxdError(f"line {number}: {error}") from None
+        warn()
+        if as_json:
+            click.echo(json.dumps({"agents": [vars(choice) for choice in choices]}))
+        else:
+            click.echo("\n".join(map(printable, _explanation(choices, situation))))
+
+
+def _explanation(choices: list[Choice], s: Situation) -> Iterator[str]:
+    yield s.text
+    width = max((len(choice.id) for choice in choices), default=0)
+    for choice in choices:
+        yield f"  {choice.id:<{width}}  {choice.score:.2f}  {choice.reason}"
+    if not choices:
+        yield f"  declined: {_why_not(s)}"
+
+
+def _why_not(s: Situation) -> str:
+    if not s.words:
+        return "there are no words"
+    for number, correction in s.corrections:
+        if correction.decline or correction.drop:
+            return f"correction {number} of the policy applies"
+    if s.sensitive_topics:
+        return f"no agent is fit for the sensitive topic {' and '.join(s.sensitive_topics)}"
+    if not s.listeners or s.match(s.listeners[0].id).score <= 0:
+        return "no agent comes near"
+    id = s.listeners[0].id
+    nearest = f"{id} ({s.match(id).intent or 'synopsis and topics'})"
+    return f"the nearest, {nearest}, scores {s.match(id).score:.2f} against a threshold of {s.routing.threshold}"

@@ -1,0 +1,166 @@
+"""The policy's `routing:` section, and an agent's `manifest:` key."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
+
+from maxd.policy.document import Location
+from maxd.policy.fields import Choice, Fraction, Many, Named, Seconds, Section, suggest
+from maxd.routing.model import DEFAULT_MODEL, check_name
+from maxd.routing.phrases import TOPICS
+
+MAX_EXAMPLES = 2000
+BEYOND_LATIN = re.compile(r"[^\x00-\xff]|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\N\{[^}]*\}")
+SCOPES = {"closed_domain": "closed", "open_domain": "open"}
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        # Compiling a wide range of characters takes milliseconds, and a narrowed one has the same syntax.
+        with warnings.catch_warnings(action="ignore"):
+            re.compile(BEYOND_LATIN.sub("\xff", pattern))
+    except (re.error, OverflowError) as error:
+        raise ValueError(f"expected a regular expression ({error})") from None
+    if "\b" in pattern:
+        raise ValueError("double quotes turn \\b into a backspace: expected single quotes or \\\\b")
+    return pattern
+
+
+def _has_words(text: str) -> str:
+    if not any(character.isalnum() for character in text):
+        raise ValueError("expected a word or more")
+    return text
+
+
+def _few_examples(intents: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    if sum(map(len, intents.values())) > MAX_EXAMPLES:
+        raise ValueError(f"more than {MAX_EXAMPLES} examples in all")
+    return intents
+
+
+Pattern = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(_compiles)]
+Patterns = Annotated[Many[Pattern], Field(max_length=32)]
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300), AfterValidator(_has_words)]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=64), AfterValidator(_has_words)]
+Language = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}$")]
+Scope = Choice[Annotated[Literal["closed", "open", "fallback"], BeforeValidator(lambda v: SCOPES.get(str(v), v))]]
+
+
+class Abilities(Section):
+    """What a manifest says of its agent. The policy can override each key."""
+
+    names: Annotated[Many[Label], Field(max_length=8)] = ()
+    synopsis: Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)] = ""
+    languages: Annotated[Many[Language], Field(max_length=64)] = ()
+    intents: Annotated[Named[dict[Label, Many[Phrase]]], Field(max_length=200), AfterValidator(_few_examples)] = Field(
+        default_factory=dict
+    )
+    patterns: Patterns = ()
+    reply_patterns: Patterns = ()
+    topics: Annotated[Many[Label], Field(max_length=32)] = ()
+    scope: Scope = "closed"
+
+
+class ManifestEntry(Abilities):
+    file: str | None = None
+
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        return {"file": data}
+
+
+class Urgent(StrEnum):
+    """The high-priority intents."""
+
+    COMMAND = "command"
+    EXIT = "exit"
+    REPEAT = "repeat"
+    CAPABILITIES = "capabilities"
+
+
+class Served(Section):
+    agents: Many[str] = ()
+    examples: Annotated[Many[Phrase], Field(max_length=200)] = ()
+
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        return {"agents": data}
+
+
+class Topic(Served):
+    words: Annotated[Many[Label], Field(max_length=500)] = ()
+
+
+class Correction(Section):
+    pattern: Pattern | None = None
+    reply_pattern: Pattern | None = None
+    choose: Many[str] = ()
+    drop: Many[str] = ()
+    ignore: Many[Choice[str]] = ()
+    decline: bool = False
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if not (self.pattern or self.reply_pattern):
+            raise ValueError("a correction needs a pattern or a reply_pattern")
+        if not (self.choose or self.drop or self.ignore or self.decline):
+            raise ValueError("a correction needs one of choose, drop, ignore and decline")
+        if self.choose and self.decline:
+            raise ValueError("a correction cannot both choose and decline")
+        return self
+
+
+def _for_every_intent(value: Any) -> Any:
+    return dict.fromkeys(Urgent, value) if isinstance(value, str | list) else value
+
+
+def _recognisable(topics: dict[str, Topic]) -> dict[str, Topic]:
+    """Words need no model, so a topic that has them is still kept from other agents while the model is down."""
+    for name, topic in topics.items():
+        if name not in TOPICS and not topic.words:
+            raise ValueError(f"{name} is not built in, so it needs words; otherwise {suggest(name, list(TOPICS))}")
+    return topics
+
+
+def _selector(name: str) -> str:
+    if not re.fullmatch(r".+:[A-Za-z_]\w*", name):
+        raise ValueError("expected FILE.py:FUNCTION or MODULE:FUNCTION")
+    return name
+
+
+class Routing(Section):
+    model: Annotated[str, AfterValidator(check_name)] = DEFAULT_MODEL
+    cap: Annotated[int, Field(ge=1, le=32)] = 5
+    threshold: Fraction = 0.43
+    deadline: Seconds = 0.5
+    bid_deadline: Seconds = 0.5
+    high_priority: Annotated[Named[dict[Choice[Urgent], Served]], BeforeValidator(_for_every_intent)] = Field(
+        default_factory=dict
+    )
+    sensitive: Annotated[Named[dict[Choice[Label], Topic]], AfterValidator(_recognisable)] = Field(default_factory=dict)
+    corrections: Annotated[Many[Correction], Field(max_length=200)] = ()
+    selector: Annotated[str, AfterValidator(_selector)] | None = None
+
+    @model_validator(mode="after")
+    def _ignores_what_exists(self) -> Self:
+        known = [*Urgent, *self.sensitive]
+        for name in (name for correction in self.corrections for name in correction.ignore):
+            if name not in known:
+                raise ValueError(f"a correction cannot ignore {name}; {suggest(name, known)}")
+        return self
+
+    def named_agents(self) -> Iterator[tuple[Location, str]]:
+        """Every agent that this section names, with its place in the policy."""
+        lists: list[tuple[Location, tuple[str, ...]]] = [
+            *((["high_priority", str(name), "agents"], served.agents) for name, served in self.high_priority.items()),
+            *((["sensitive", name, "agents"], topic.agents) for name, topic in self.sensitive.items()),
+        ]
+        for index, correction in enumerate(self.corrections):
+            lists += [(["corrections", index, key], getattr(correction, key)) for key in ("choose", "drop")]
+        for location, agents in lists:
+            for index, id in enumerate(agents):
+                yield ["routing", *location, index], id

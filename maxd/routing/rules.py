@@ -1,0 +1,207 @@
+"""Who gets a request. Pure: a situation goes in, and choices come out, best first.
+
+The first of the `DECIDING` rules that applies gives the whole answer, even an empty one. If none does, each of the
+`GATHERING` rules adds its candidates in turn. What needs the model or someone's pattern arrives as `Evidence`; when
+that is late or lost, the same rules run with none.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from maxd.policy.routing import Correction, Routing, Urgent
+from maxd.routing.evidence import Evidence, Match
+from maxd.routing.manifest import Manifest
+from maxd.routing.names import Called
+from maxd.routing.phrases import TOPICS, URGENT, Signs, mentions, plain, words_of
+from maxd.sdk.commands import POLITENESS, parse_command
+
+# How like its examples a request must be. Taking a request from every other agent needs more than a passing likeness.
+URGENT_LIKENESS, SENSITIVE_LIKENESS = 0.7, 0.5
+# A trigger lifts an agent over the threshold and past close rivals, but not past one whose examples plainly fit.
+TRIGGER_BONUS = 0.2
+
+
+@dataclass(frozen=True)
+class Choice:
+    id: str
+    score: float
+    reason: str
+    """Never quotes the request."""
+    intent: str
+    text: str
+    rule: str = ""
+    """The rule that chose. An agent may call an intent of its own `repeat`: only `high_priority` means the device's."""
+
+
+@dataclass(frozen=True)
+class Situation:
+    text: str
+    routing: Routing
+    manifests: Mapping[str, Manifest]
+    available: Collection[str]
+    called: Called | None = None
+    continuing: str | None = None
+    linked: str | None = None
+    language: str = ""
+    evidence: Evidence = field(default_factory=Evidence)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words_of(self.text)
+
+    @cached_property
+    def corrections(self) -> list[tuple[int, Correction]]:
+        return [(index + 1, self.routing.corrections[index]) for index in self.evidence.corrections]
+
+    def ignores(self, name: str) -> bool:
+        return any(name in correction.ignore for _, correction in self.corrections)
+
+    def allows(self, id: str) -> bool:
+        return id in self.available and not any(id in correction.drop for _, correction in self.corrections)
+
+    def match(self, id: str) -> Match:
+        return self.evidence.matches.get(id, Match())
+
+    def choice(self, rule: str, id: str, score: float, reason: str, intent: str | None = None) -> Choice:
+        if intent is None:
+            intent = self.match(id).intent if self.match(id).score >= self.routing.threshold else ""
+        text = self.called.rest if self.called and self.called.id == id else self.text
+        return Choice(id, round(min(score, 1.0), 3), reason, intent, text, rule)
+
+    @cached_property
+    def listeners(self) -> list[Manifest]:
+        """The agents with a manifest that may be chosen and speak the language, those most like the request first."""
+        language = _primary(self.language)
+        fit = (
+            manifest
+            for manifest in self.manifests.values()
+            if self.allows(manifest.id)
+            and (not language or not manifest.languages or language in map(_primary, manifest.languages))
+        )
+        return sorted(fit, key=lambda manifest: -self.match(manifest.id).score)
+
+    @cached_property
+    def sensitive_topics(self) -> list[str]:
+        return [
+            name
+            for name, topic in self.routing.sensitive.items()
+            if not self.ignores(name)
+            and (
+                mentions(self.words, TOPICS.get(name, Signs()).words + topic.words)
+                or self.evidence.sensitive.get(name, 0) >= SENSITIVE_LIKENESS
+            )
+        ]
+
+
+def corrected(s: Situation) -> list[Choice] | None:
+    for number, correction in s.corrections:
+        chosen = [id for id in correction.choose if s.allows(id)]
+        if chosen or correction.decline:
+            return [s.choice("correction", id, 1, f"correction {number} of the policy") for id in chosen]
+    return None
+
+
+def named(s: Situation) -> list[Choice] | None:
+    """What the user meant for one agent goes to no other, even when that one is away."""
+    if s.called is None:
+        return None
+    return [s.choice("named", s.called.id, 1, "asked for by name")] if s.allows(s.called.id) else []
+
+
+def high_priority(s: Situation) -> list[Choice] | None:
+    intent = _said_outright(s) or _said_in_other_words(s)
+    if intent not in s.routing.high_priority or intent is None or s.ignores(intent):
+        return None
+    agents = filter(s.allows, s.routing.high_priority[intent].agents)
+    reason = f"serves the high-priority intent {intent}"
+    return [s.choice("high_priority", id, 1, reason, str(intent)) for id in agents] or None
+
+
+def sensitive(s: Situation) -> list[Choice] | None:
+    """Only agents fit for every topic that came up; with none, the request is declined."""
+    if not s.sensitive_topics:
+        return None
+    lists = [s.routing.sensitive[name].agents for name in s.sensitive_topics]
+    fit = [id for id in lists[0] if s.allows(id) and all(id in agents for agents in lists)]
+    fit.sort(key=lambda id: (id not in (s.continuing, s.linked), -s.match(id).score))
+    reason = f"fit for the sensitive topic {' and '.join(s.sensitive_topics)}"
+    return [s.choice("sensitive", id, 1, reason) for id in fit]
+
+
+def in_conversation(s: Situation) -> Iterator[Choice]:
+    if s.continuing and s.allows(s.continuing):
+        yield s.choice("continuing", s.continuing, 1, "asked to continue")
+    if s.linked and s.allows(s.linked):
+        yield s.choice("linked", s.linked, 1, "was linked to")
+
+
+def matching(s: Situation) -> Iterator[Choice]:
+    found = []
+    for manifest in s.listeners:
+        id, match = manifest.id, s.match(manifest.id)
+        if trigger := s.evidence.triggers.get(id):
+            found.append(s.choice("trigger", id, max(match.score, s.routing.threshold) + TRIGGER_BONUS, trigger))
+        elif match.score >= s.routing.threshold and match.score > 0:
+            found.append(s.choice("similar", id, match.score, match.reason()))
+    yield from sorted(found, key=lambda choice: -choice.score)
+
+
+def generalists(s: Situation) -> Iterator[Choice]:
+    for scope, score, reason in ("open", s.routing.threshold / 2, "is open-domain"), ("fallback", 0, "is a fallback"):
+        yield from (s.choice(scope, m.id, score, reason) for m in s.listeners if m.scope == scope)
+
+
+DECIDING = (corrected, named, high_priority, sensitive)
+GATHERING = (in_conversation, matching, generalists)
+
+
+def choose(s: Situation) -> list[Choice]:
+    if not s.words:
+        return []
+    for decide in DECIDING:
+        if (answer := decide(s)) is not None:
+            return distinct(answer)[: s.routing.cap]
+    return _capped(s, distinct(choice for gather in GATHERING for choice in gather(s)))
+
+
+def distinct(choices: Iterable[Choice]) -> list[Choice]:
+    first: dict[str, Choice] = {}
+    for choice in choices:
+        first.setdefault(choice.id, choice)
+    return list(first.values())
+
+
+def _capped(s: Situation, choices: list[Choice]) -> list[Choice]:
+    """The best keeps its place, then one fallback and one open-domain agent, so that someone can always answer."""
+    kept = choices[:1]
+    for scope in "fallback", "open":
+        kept += [c for c in choices if c.id in s.manifests and s.manifests[c.id].scope == scope][:1]
+    return sorted(distinct(kept + choices)[: s.routing.cap], key=choices.index)
+
+
+def _said_outright(s: Situation) -> Urgent | None:
+    if not s.routing.high_priority:
+        return None
+    if command := parse_command(s.text):
+        return Urgent.COMMAND if command.control else Urgent.EXIT
+    whole = " ".join(s.words)
+    forms = {whole, re.sub(POLITENESS, "", whole)}
+    for intent, served in s.routing.high_priority.items():
+        if not forms.isdisjoint(map(plain, URGENT.get(intent, ()) + served.examples)):
+            return intent
+    return None
+
+
+def _said_in_other_words(s: Situation) -> Urgent | None:
+    """A mere likeness yields to an agent whose own examples fit better, as with "repeat this song"."""
+    for name, score in sorted(s.evidence.urgent.items(), key=lambda item: -item[1])[:1]:
+        hosts = s.routing.high_priority[Urgent(name)].agents
+        if score >= max([URGENT_LIKENESS, *(s.match(m.id).score for m in s.listeners if m.id not in hosts)]):
+            return Urgent(name)
+    return None
+
+
+def _primary(language: str) -> str:
+    return language.lower().replace("_", "-").partition("-")[0]

@@ -1,0 +1,162 @@
+"""The process that runs the model, the patterns and the integrator's selector. It speaks JSON lines on a socket."""
+
+import contextlib
+import json
+import os
+import pkgutil
+import queue
+import runpy
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from maxd.routing.evidence import SENSITIVE_OWNER, URGENT_OWNER, Evidence, Groups, Match, Profile, Setup
+from maxd.routing.overlap import Overlap
+from maxd.routing.triggers import Triggers
+from maxd.text import printable
+
+if TYPE_CHECKING:
+    from maxd.routing.meaning import Meaning
+
+NICENESS = 10
+
+
+class Worker:
+    def __init__(self, setup: Setup) -> None:
+        self.problems: dict[str, str] = {}
+        self.lessons: dict[str, Iterator[None]] = {}
+        self._triggers = Triggers(setup["corrections"], self.problems)
+        self._meaning = self._load_model(setup)
+        self._selector = self._load_selector(setup)
+        self._groups: dict[str, Groups] = {}
+        self._overlap: Overlap | None = None
+        for owner, groups in setup["policy"].items():
+            self._learn(owner, groups)
+
+    def update(self, id: str, profile: Profile) -> None:
+        self._triggers.update(id, profile)
+        self._learn(id, profile["groups"])
+
+    def study(self) -> None:
+        """Embeds one phrase, or finishes with one owner."""
+        owner, lesson = next(iter(self.lessons.items()))
+        try:
+            next(lesson)
+        except StopIteration:
+            del self.lessons[owner]
+            if not self.lessons:
+                self._overlap = None
+
+    def examine(self, text: str, gist: str, reply: str) -> dict[str, Any]:
+        learnt = self._meaning.learnt if self._meaning else {}
+        scores: dict[str, dict[str, float]] = {}
+        if len(learnt) < len(self._groups):
+            self._overlap = self._overlap or Overlap({o: g for o, g in self._groups.items() if o not in learnt})
+            scores = self._overlap.scores(gist)
+        if self._meaning:
+            request = self._meaning.encoder.embed(gist)
+            for owner, examples in learnt.items():
+                # The policy's groups are broad, so their centres mean little.
+                broad = owner in (URGENT_OWNER, SENSITIVE_OWNER)
+                scores[owner] = examples.scores(request, 1) if broad else examples.scores(request)
+        urgent, sensitive = scores.pop(URGENT_OWNER, {}), scores.pop(SENSITIVE_OWNER, {})
+        matches = {id: Match(*max(zip(by.values(), by, strict=True)), id in learnt) for id, by in scores.items()}
+        triggers, corrections = self._triggers.fired(text, reply), self._triggers.corrections(text, reply)
+        return vars(Evidence(matches, triggers, corrections, urgent, sensitive))
+
+    def select(self, request: dict[str, Any]) -> list[str] | None:
+        if self._selector is None:
+            return None
+        try:
+            ids = self._selector(request)
+        except Exception as error:  # its text might quote the request
+            self.problems["selector"] = f"the policy's selector raised {type(error).__name__}"
+            return None
+        if ids is not None and not (isinstance(ids, list | tuple) and all(isinstance(id, str) for id in ids)):
+            self.problems["selector"] = "the policy's selector must return a list of agents' ids, or None"
+            return None
+        self.problems.pop("selector", None)
+        return None if ids is None else list(ids)
+
+    def _learn(self, owner: str, groups: Groups) -> None:
+        groups = {name: phrases for name, phrases in groups.items() if phrases}
+        if groups == self._groups.get(owner, {}):
+            return
+        self._overlap = None
+        for kept in self._groups, self.lessons, self._meaning.learnt if self._meaning else {}:
+            kept.pop(owner, None)
+        if groups:
+            self._groups[owner] = groups
+            if self._meaning:
+                self.lessons[owner] = self._meaning.learn(owner, groups)
+                self.study()  # which is all that a cached manifest needs
+
+    def _load_model(self, setup: Setup) -> "Meaning | None":
+        if setup["model"] is None:
+            return None
+        try:
+            from maxd.routing.meaning import Meaning
+
+            return Meaning(Path(setup["model"]), Path(setup["cache"]) if setup["cache"] else None, self.problems)
+        except Exception as error:  # the runtime's errors share no narrower class
+            self.problems["model"] = f"matching by words alone, since {setup['model']} cannot run: {error!s:.200}"
+            return None
+
+    def _load_selector(self, setup: Setup) -> Callable[[dict[str, Any]], Any] | None:
+        if setup["selector"] is None:
+            return None
+        source, _, function = setup["selector"].rpartition(":")
+        try:
+            found: Callable[[dict[str, Any]], Any] = (
+                runpy.run_path(str(Path(setup["base"], source)))[function]
+                if source.endswith(".py")
+                else pkgutil.resolve_name(setup["selector"])
+            )
+        except Exception as error:
+            self.problems["selector"] = f"cannot load the selector {setup['selector']}: {error!r:.200}"
+            return None
+        return found
+
+
+def _listen(link: socket.socket, inbox: queue.Queue[Any]) -> None:
+    """Ends the process with the link, whatever the main thread is stuck in."""
+    try:
+        for line in link.makefile("rb"):
+            inbox.put(json.loads(line))
+    finally:
+        os._exit(0)
+
+
+def main() -> None:
+    os.nice(NICENESS)
+    link = socket.socket(fileno=0)
+    inbox: queue.Queue[Any] = queue.Queue(maxsize=16)
+    threading.Thread(target=_listen, args=(link, inbox), daemon=True).start()
+    worker = Worker(inbox.get())
+    settling: list[int | None] = []
+
+    def send(number: int | None, answer: Any = None) -> None:
+        problem = printable("; ".join(worker.problems.values()))
+        link.sendall(json.dumps({"number": number, "answer": answer, "problem": problem}).encode() + b"\n")
+
+    send(None)
+    while True:
+        while worker.lessons and inbox.empty():
+            worker.study()
+            if not worker.lessons:
+                send(None)
+        while settling and not worker.lessons:
+            send(settling.pop())
+        message = inbox.get()
+        do, number = message.pop("do"), message.pop("number", None)
+        if do == "settle":
+            settling.append(number)
+        else:
+            send(number, getattr(worker, do)(**message))
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(ConnectionError):
+        main()
