@@ -20,17 +20,16 @@ async def sim(policy, pipewire):
         yield simulation
 
 
-async def test_a_deaf_agent_is_ducked_paused_without_losing_a_sample_and_restored(sim, pipewire):
-    deaf, other = await sim.connect("a"), await sim.connect("b")
+async def duck_pause_and_restore(deaf, other, pipewire, samples):
+    """Returns what the speaker played."""
     music, *_ = await deaf.agent("RequestActivity", "content", "restricted", {})
     stream = await deaf.agent("OpenSpeaker", music, RATE, 1)
-    signs = np.random.default_rng(1).choice([-1, 1], 5 * RATE)  # no gain can disguise a sign
     with pipewire.recording() as played:
 
         async def level(expected):
-            await until(lambda: np.allclose(np.abs(played()[-2400:]), expected, atol=1e-3))
+            await until(lambda: len(last := played()[-2400:]) and np.allclose(np.abs(last), expected, atol=1e-3))
 
-        writing = asyncio.create_task(write(stream, pcm(signs * 0.5)))
+        writing = asyncio.create_task(write(stream, pcm(samples)))
         await level(0.5)
         dialog = await other.agent("RequestDialog", "normal", {})
         await level(0.05)
@@ -43,7 +42,23 @@ async def test_a_deaf_agent_is_ducked_paused_without_losing_a_sample_and_restore
         await writing
         assert await read(stream) == b"\x01"
         await level(0)
-        heard = played()
+        return played()
+
+
+async def test_a_deaf_agent_is_ducked_paused_without_losing_a_sample_and_restored(sim, pipewire):
+    deaf, other = await sim.connect("a"), await sim.connect("b")
+    signs = np.random.default_rng(1).choice([-1, 1], 3 * RATE)  # no gain can disguise a sign
+
+    async def underruns():
+        await asyncio.sleep(1.1)  # they are counted once a second
+        return (await sim.state()).get("glitches", {}).get("speaker", 0)
+
+    # When a virtual machine is held up, the device itself drops audio. It says so, and that take proves nothing.
+    for _ in range(20):
+        before = await underruns()
+        heard = await duck_pause_and_restore(deaf, other, pipewire, signs * 0.5)
+        if await underruns() == before:
+            break
     assert np.array_equal(np.sign(heard[heard != 0]), signs)
 
 
