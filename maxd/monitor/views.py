@@ -26,13 +26,14 @@ def summary(follower: Follower) -> list[tuple[str, str]]:
 
 
 def against(score: float, threshold: float) -> str:
-    return f"{int(score * 100) / 100:.2f} of {threshold:.2f}"  # rounded down, lest a miss read 0.50 of 0.50
+    """The score is rounded down, lest a miss read 0.50 of 0.50."""
+    return f"{int(score * 100) / 100:.2f} of {threshold:0<4g}"
 
 
 def why_silent(state: State) -> str:
     status = state["audio"]["microphone"]
     if status == "off":
-        return "nothing: the policy has audio.enabled set to false"
+        return "nothing: audio.enabled is false"
     return "nothing while muted" if state["muted"] else "nothing yet" if status == "ok" else "nothing: no microphone"
 
 
@@ -64,7 +65,7 @@ class Lines:
 
 
 class Screen:
-    """The meters keep their rows whatever happens; the claims and peaks below them come and go."""
+    """Claims and peaks come and go, so they stand below the meters."""
 
     def __init__(self, follower: Follower, readings: Readings, console: Console) -> None:
         self.live = Live(console=console, screen=True, auto_refresh=False)
