@@ -50,14 +50,12 @@ class Spectrum:
         self._window, self._bands = np.tile(weights.window, (FRAMES, 1)), weights.bands
         self._audio = np.zeros(OVERLAP + HOP, np.float32)
         self._frames = sliding_window_view(self._audio, FRAME)[::STEP]
-        self._bins = np.empty((FRAMES, FRAME // 2 + 1), np.complex64)
-        self._parts = self._bins.view(np.float32)[:, : len(self._bands)]
 
     def __call__(self, samples: Floats) -> Floats:
         self._audio[:OVERLAP] = self._audio[HOP:]
         self._audio[OVERLAP:] = samples
-        np.fft.rfft(self._frames * self._window, out=self._bins, norm="forward")  # unscaled, numpy goes through doubles
-        power: Floats = np.square(self._parts).dot(self._bands).ravel()
+        bins = np.fft.rfft(self._frames * self._window, norm="forward")  # unscaled, numpy goes through doubles
+        power: Floats = np.square(bins.view(np.float32)[:, : len(self._bands)]).dot(self._bands).ravel()
         return power
 
 

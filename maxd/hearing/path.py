@@ -47,10 +47,10 @@ class Hearing:
     def __init__(self, words: Sequence[Word], cancel_echo: bool = True) -> None:
         threadpool_limits(1, "blas")  # on products this small, more threads only spin
         self._detector = Detector(words)
-        self._veto = Veto(words, self._detector)
+        self._recent: deque[Floats] = deque(maxlen=KEPT_HOPS)
+        self._veto = Veto(words, self._detector, self._recent)
         self._trigger = Trigger(self._veto)
         self._canceller = Canceller() if cancel_echo else None
-        self._recent: deque[Floats] = deque(maxlen=KEPT_HOPS)
         self._scores = dict.fromkeys(self.thresholds, 0.0)
         self._hop = 0
 

@@ -42,7 +42,8 @@ def hear_file(
 
 def _mono(hop: Floats, channel: int | None, path: Path) -> Floats:
     if channel is None and hop.shape[1] > 1:
-        return hop.mean(axis=1)
+        mean: Floats = hop.mean(axis=1)
+        return mean
     if (channel or 0) >= hop.shape[1]:
         raise MaxdError(f"{path} has no channel {channel}: its last is {hop.shape[1] - 1}")
     return np.ascontiguousarray(hop[:, channel or 0])

@@ -1,4 +1,7 @@
-"""Keeps the speaker from waking itself: a wake is dropped if the same word was in what was played.
+"""Keeps the speaker from waking itself.
+
+A wake is dropped if the same word was in what was played. A room can turn a word that a model misses in the playback
+into one that it is sure of, so a wake is also dropped if the microphone heard nothing but the echo.
 
 Playback is only kept, not scored. A second detector catches up on the last few seconds when a wake is a candidate.
 """
@@ -11,10 +14,13 @@ import numpy as np
 from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
 from maxd.hearing.detector import Detector
 from maxd.hearing.engine import hiss
+from maxd.hearing.likeness import likeness
 from maxd.models import Word
 
 SUSPECT = 0.1  # a score in the playback that counts as the word
 UNUSUAL = 1e6  # so does one this many times the word's median: a sharp model needs only the room's help from there
+ONLY_ECHO = 0.85  # a likeness
+COMPARED, LONGEST_DELAY = 10, 0.4  # hops, seconds
 BEFORE, AFTER = 0.6, 0.16  # seconds around a wake in which it counts
 TAIL = 1.0  # seconds for which a score can stay high after its word
 LAG = 0.24  # seconds by which playback may be reported after the microphone has heard it
@@ -24,8 +30,9 @@ KEPT = CONTEXT + BEFORE + AFTER + 3.0  # playback arrives ahead of a microphone 
 
 
 class Veto:
-    def __init__(self, words: Sequence[Word], like: Detector) -> None:
-        self._like = like
+    def __init__(self, words: Sequence[Word], like: Detector, heard: Sequence[Floats]) -> None:
+        """`heard` is the microphone's latest hops, which the caller keeps up to date."""
+        self._like, self._heard = like, heard
         self._blocks: deque[tuple[float, int, Floats]] = deque()
         self._played_until = -np.inf
         self.set_words(words)
@@ -47,14 +54,21 @@ class Veto:
         """Whether the speaker said `word` about `when`, as far as is known `now`."""
         if self._played_until < when - BEFORE - TAIL:
             return False
+        if self._only_echo(now):
+            return True
         self._catch_up(when - BEFORE - CONTEXT, min(when + AFTER, self._known_until(now)))
         usual = sorted(scores[word] for _, scores in self._scores)[len(self._scores) // 2]
-        limit = min(SUSPECT, self._detector.thresholds[word], UNUSUAL * usual or SUSPECT)
-        return any(scores[word] >= limit for time, scores in self._scores if time >= when - BEFORE)
+        score = max((scores[word] for time, scores in self._scores if time >= when - BEFORE), default=0.0)
+        return score >= min(SUSPECT, self._detector.thresholds[word], UNUSUAL * usual or SUSPECT)
 
     def settled(self, when: float, now: float) -> bool:
         """Whether `said` has heard enough for its no to be final."""
         return self._played_until < when - LAG or self._known_until(now) >= when + AFTER - HOP_SECONDS / 2
+
+    def _only_echo(self, now: float) -> bool:
+        heard = np.concatenate(list(self._heard)[-COMPARED:])
+        length = len(heard) + round(LONGEST_DELAY * RATE)
+        return likeness(heard, self._render(now - length / RATE, length)) >= ONLY_ECHO
 
     def _known_until(self, now: float) -> float:
         """Once no more playback has come for a while, the speaker was silent."""
