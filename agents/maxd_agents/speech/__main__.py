@@ -1,0 +1,57 @@
+"""The command `maxd-speech`."""
+
+import asyncio
+import os
+import select
+import signal
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from maxd.errors import MaxdError
+from maxd_agents.speech import Speech, models, service
+
+
+@click.command()
+@click.option("--fetch", is_flag=True, help="Only fetch the models.")
+@click.option(
+    "--models",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=models.default_folder,
+    show_default="MAXD_SPEECH_MODELS, or ~/.local/share/maxd/speech",
+    help="Where the models are kept.",
+)
+def main(fetch: bool, folder: Path) -> None:
+    """Serve speech recognition and synthesis to agents, over Wyoming, and print "ready" once both answer.
+
+    MAXD_STT and MAXD_TTS say where. A tcp:// address, or a unix:// one that answers already, is taken to be another
+    server's, and is only checked. Models are fetched on first use. It stops when the process that started it ends.
+    """
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    _stop_with_parent()
+    try:
+        if fetch:
+            service.fetch(folder, stt=True, tts=True)
+        else:
+            with suppress(asyncio.CancelledError, KeyboardInterrupt):
+                asyncio.run(service.serve(Speech(), folder, ready=lambda: click.echo("ready")))
+    except MaxdError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _stop_with_parent() -> None:
+    """The kernel's parent-death signal will not do: it comes when the thread that started this process ends."""
+
+    def watch(parent: int) -> None:
+        select.select([parent], [], [])
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    if os.getppid():  # The first process of a container has none.
+        threading.Thread(target=watch, args=[os.pidfd_open(os.getppid())], daemon=True).start()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""The default service's models: the only code here that reaches the internet, and only for a file that is missing."""
+
+import logging
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from maxd.errors import MaxdError
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get("MAXD_SPEECH_MODELS") or platformdirs.user_data_path("maxd") / "speech")
+
+
+@dataclass(frozen=True)
+class Model:
+    repository: str
+    files: tuple[str, ...]
+
+    def fetch(self, folder: Path) -> list[Path]:
+        """Where its files are. One appears only once it is whole, so an interrupted download is simply repeated."""
+        home = folder.absolute() / self.repository
+        for name in self.files:
+            if not (home / name).exists():
+                self._download(name, home)
+        return [home / name for name in self.files]
+
+    def _download(self, name: str, home: Path) -> None:
+        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+        from huggingface_hub import hf_hub_download
+
+        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+        print(f"Fetching {self.repository}/{name}", file=sys.stderr)
+        try:
+            # The models are public, so the user's token has no reason to travel.
+            hf_hub_download(self.repository, name, local_dir=home, token=False)
+        except Exception as error:  # The hub's errors, its HTTP library's and the disk's have no common base.
+            cause = str(error.__cause__ or error).partition("\n")[0]
+            raise MaxdError(
+                f"cannot fetch {self.repository} from huggingface.co into {home} ({cause}): "
+                "check the network and that folder, then run maxd-speech --fetch"
+            ) from None
+
+
+def piper_voice(name: str) -> Model:
+    locale, speaker, quality = name.split("-")
+    path = f"{locale.partition('_')[0]}/{locale}/{speaker}/{quality}/{name}.onnx"
+    return Model("rhasspy/piper-voices", (path, f"{path}.json"))
+
+
+RECOGNIZER = Model(
+    "onnx-community/moonshine-base-ONNX",
+    ("onnx/encoder_model_quantized.onnx", "onnx/decoder_model_merged_quantized.onnx", "tokenizer.json"),
+)
+VOICE = piper_voice("en_US-john-medium")

@@ -1,0 +1,67 @@
+"""The default recogniser as a Wyoming server. Audio and words stay in memory, and nothing is logged."""
+
+import asyncio
+from contextlib import suppress
+
+from wyoming.asr import Transcribe, Transcript
+from wyoming.audio import AudioChunk, AudioChunkConverter, AudioStop
+from wyoming.error import Error
+from wyoming.event import Event
+from wyoming.info import AsrModel, AsrProgram, Attribution, Describe, Info
+from wyoming.server import AsyncEventHandler
+
+from maxd_agents.speech.client import RATE, WIDTH
+from maxd_agents.speech.moonshine import Moonshine, Terms
+from maxd_agents.speech.utterance import Utterance
+
+MAX_SECONDS = 30
+MAX_TERMS = 1000
+
+_CREDIT = Attribution("Useful Sensors", "https://huggingface.co/onnx-community/moonshine-base-ONNX")
+_MODEL = AsrModel("moonshine-base", _CREDIT, installed=True, description=None, version=None, languages=["en"])
+_INFO = Info(asr=[AsrProgram("maxd-speech", _CREDIT, installed=True, description=None, version=None, models=[_MODEL])])
+
+
+class Recognizer(AsyncEventHandler):
+    """Serves one connection, which carries one utterance."""
+
+    def __init__(self, model: Moonshine, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        super().__init__(reader, writer)
+        self._model = model
+        self._terms: list[str] = []
+        self._converter = AudioChunkConverter(RATE, WIDTH, 1)
+        self._utterance: Utterance | None = None
+
+    async def run(self) -> None:
+        with suppress(ConnectionError, EOFError):  # Hanging up is how a client cancels.
+            await super().run()
+
+    async def handle_event(self, event: Event) -> bool:
+        if Describe.is_type(event.type):
+            await self.write_event(_INFO.event())
+        elif Transcribe.is_type(event.type):
+            request = Transcribe.from_event(event)
+            self._terms = [*(request.transcript_names or ()), *(request.transcript_terms or ())]
+            if len(self._terms) > MAX_TERMS:
+                return await self._refuse(f"send at most {MAX_TERMS} terms")
+        elif AudioChunk.is_type(event.type):
+            self._utterance = self._utterance or Utterance(self._model, Terms(self._terms))
+            audio = self._converter.convert(AudioChunk.from_event(event)).audio
+            if self._utterance.seconds + len(audio) / (RATE * WIDTH) > MAX_SECONDS:
+                return await self._refuse(f"send at most {MAX_SECONDS} s of audio at a time")
+            self._utterance.add(audio)
+        elif AudioStop.is_type(event.type):
+            await self.write_event(Transcript(await self._utterance.words() if self._utterance else "").event())
+            return False
+        return True
+
+    async def disconnect(self) -> None:
+        if self._utterance:
+            self._utterance.abandon()
+
+    async def _refuse(self, reason: str) -> bool:
+        await self.write_event(Error(reason, "limit-exceeded").event())
+        # Hanging up on a client that is still sending would give it a broken pipe instead of the reason.
+        while await self.reader.read(1 << 16):
+            pass
+        return False
