@@ -39,4 +39,4 @@ class Trouble:
 
 def explain(error: Exception) -> str:
     denied = isinstance(error, OSError) and error.errno in (errno.EACCES, errno.EPERM)
-    return f"{error}: install maxd's udev rules, and run in the group maxd-panel" if denied else str(error)
+    return f"{error}: install maxd's udev rules, and run in the group maxd_panel" if denied else str(error)
