@@ -42,7 +42,7 @@ class Keys:
             self._close(path)
         for path in present - self._open.keys():
             with contextlib.suppress(OSError):  # someone else's, or udev has yet to give us the right
-                self._adopt(path)
+                self._adopt(path, trouble)
         served = {key for _, presses in self._open.values() for key in presses}
         if missing := [
             f"{key.key} on {key.device}" if key.device else key.key for key in self._keys if key not in served
@@ -53,17 +53,17 @@ class Keys:
         else:
             trouble.clear()
 
-    def _adopt(self, path: Path) -> None:
+    def _adopt(self, path: Path, trouble: Trouble) -> None:
         device = evdev.InputDevice(path, readonly=True)
         has = device.capabilities(absinfo=False).get(ecodes.EV_KEY, [])
         keys = [key for key in self._keys if CODES[key.key] in has and _is_named(key.device, path, device.name)]
         if not keys:
             return device.close()
         self._open[path] = device, {key: self._presses_of(key) for key in keys}
-        asyncio.get_running_loop().add_reader(device.fd, self._read, path)
+        asyncio.get_running_loop().add_reader(device.fd, self._read, path, trouble)
         return None
 
-    def _read(self, path: Path) -> None:
+    def _read(self, path: Path, trouble: Trouble) -> None:
         device, presses = self._open[path]
         try:
             events = [event for event in device.read() if event.type == ecodes.EV_KEY and event.value in (UP, DOWN)]
@@ -71,6 +71,7 @@ class Keys:
             return
         except OSError:
             self._close(path)
+            self._scan(trouble)  # it may be back already, under the same name
             return
         for event in events:
             for key in presses:

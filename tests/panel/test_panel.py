@@ -188,6 +188,7 @@ async def test_keys_come_and_go_and_only_the_named_device_counts():
         bench = await started(simulation)
         assert bench.log().count("KEY_VOLUMEUP on jabra, KEY_MICMUTE") == 1
         bench.plug_keys("event0", "vc4-hdmi", ecodes.KEY_VOLUMEUP, ecodes.KEY_MICMUTE)
+        await until(lambda: "with KEY_VOLUMEUP on jabra:" in bench.log())
         for times, node in enumerate(["event1", "event2"], 1):
             bench.plug_keys(node, "Jabra SPEAK 410", ecodes.KEY_VOLUMEUP)
             await until(lambda times=times: bench.log().count("event=panel_ok part=keys") == times)
@@ -195,6 +196,7 @@ async def test_keys_come_and_go_and_only_the_named_device_counts():
             bench.key(node, ecodes.KEY_VOLUMEUP, 1, 2, 2, 0)
             await simulation.until(lambda state, times=times: state["volume"] == round(0.7 + times / 10, 1))
             (bench.dev / "input" / node).unlink()
+            await until(lambda times=times: bench.log().count("with KEY_VOLUMEUP on jabra:") == times + 1)
         bench.key("event0", ecodes.KEY_MICMUTE, 1, 0, 1, 0, 1, 0)
         await until(lambda: bench.pixels().count(RED * 3) >= 2)
         await simulation.until(lambda state: state["muted"] and state["volume"] == 0.9)
