@@ -36,6 +36,12 @@ def _has_words(text: str) -> str:
     return text
 
 
+def _language(tag: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}", tag):
+        raise ValueError("expected a language tag, such as en or en-GB")
+    return tag
+
+
 def _few_examples(intents: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
     if sum(map(len, intents.values())) > MAX_EXAMPLES:
         raise ValueError(f"more than {MAX_EXAMPLES} examples in all")
@@ -46,7 +52,7 @@ Pattern = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterV
 Patterns = Annotated[Many[Pattern], Field(max_length=32)]
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300), AfterValidator(_has_words)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=64), AfterValidator(_has_words)]
-Language = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}$")]
+Language = Annotated[str, AfterValidator(_language)]
 Scope = Choice[Annotated[Literal["closed", "open", "fallback"], BeforeValidator(lambda v: SCOPES.get(str(v), v))]]
 
 
@@ -135,7 +141,7 @@ def _selector(name: str) -> str:
 class Routing(Section):
     model: Annotated[str, AfterValidator(check_name)] = DEFAULT_MODEL
     cap: Annotated[int, Field(ge=1, le=32)] = 5
-    threshold: Fraction = 0.43
+    threshold: Fraction = 0.46
     deadline: Seconds = 0.5
     bid_deadline: Seconds = 0.5
     high_priority: Annotated[Named[dict[Choice[Urgent], Served]], BeforeValidator(_for_every_intent)] = Field(

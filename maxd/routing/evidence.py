@@ -7,7 +7,8 @@ Groups = dict[str, list[str]]
 """Example phrases, by what they are examples of."""
 
 # No agent's id begins with an underscore, and no intent's name is empty.
-URGENT_OWNER, SENSITIVE_OWNER, SUBJECT = "_urgent", "_sensitive", ""
+POLICY_OWNERS = URGENT_OWNER, SENSITIVE_OWNER = "_urgent", "_sensitive"
+SUBJECT = ""
 
 
 class Profile(TypedDict):

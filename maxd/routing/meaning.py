@@ -6,25 +6,65 @@ from pathlib import Path
 import numpy as np
 
 from maxd.routing.encoder import Encoder, Vectors, read_cache, unit, write_cache
-from maxd.routing.evidence import Groups
+from maxd.routing.evidence import POLICY_OWNERS, Groups, Match
 
 # The centre of an intent's examples is the steadier guide; the nearest one finds an unusual wording.
-NEAREST_SHARE = 0.3
+NEAREST_SHARE, NEAREST_SHARE_IF_BROAD = 0.3, 0.5
+# The vote is a ridge regression on the nearest examples of all agents. It discounts what a request shares with many
+# of them, such as "how do I", and its cost does not grow with their number.
+VOTE_SHARE, VOTERS, RIDGE = 0.25, 48, 0.3
+# Intents whose centres are this alike vote for each other, so two agents with the same skill do not split the vote.
+TWINS = 0.8
 
 
 class Examples:
     """One owner's groups, embedded."""
 
     def __init__(self, groups: dict[str, Vectors]) -> None:
-        self._names = list(groups)
-        self._vectors = np.concatenate(list(groups.values()))
-        self._starts = np.cumsum([0, *map(len, groups.values())])[:-1]
-        self._centres = unit(np.add.reduceat(self._vectors, self._starts))
+        sizes = [len(vectors) for vectors in groups.values()]
+        self.names = list(groups)
+        self.vectors = np.concatenate(list(groups.values()))
+        self.group_of = np.repeat(np.arange(len(sizes)), sizes)
+        self.starts = np.cumsum([0, *sizes[:-1]])
+        self.centres = unit(np.add.reduceat(self.vectors, self.starts))
 
-    def scores(self, request: Vectors, nearest_share: float = NEAREST_SHARE) -> dict[str, float]:
-        nearest = np.maximum.reduceat(self._vectors @ request, self._starts)
-        scores = nearest_share * nearest + (1 - nearest_share) * (self._centres @ request)
-        return dict(zip(self._names, scores.tolist(), strict=True))
+    def scores(self, request: Vectors, nearest_share: float) -> tuple[Vectors, Vectors]:
+        """The likeness of each group, and of each example."""
+        each = self.vectors @ request
+        nearest = np.maximum.reduceat(each, self.starts)
+        return nearest_share * nearest + (1 - nearest_share) * (self.centres @ request), each
+
+    def by_name(self, request: Vectors) -> dict[str, float]:
+        return dict(zip(self.names, self.scores(request, NEAREST_SHARE_IF_BROAD)[0].tolist(), strict=True))
+
+
+def best_matches(agents: dict[str, Examples], request: Vectors) -> dict[str, Match]:
+    if not agents:
+        return {}
+    everyone = list(agents.values())
+    by_group, likeness = zip(*(examples.scores(request, NEAREST_SHARE) for examples in everyone), strict=True)
+    best = [int(scores.argmax()) for scores in by_group]
+    votes = _votes(everyone, np.concatenate(likeness), best)
+    return {
+        id: Match(float((1 - VOTE_SHARE) * scores[group] + VOTE_SHARE * vote), examples.names[group])
+        for (id, examples), scores, group, vote in zip(agents.items(), by_group, best, votes, strict=True)
+    }
+
+
+def _votes(everyone: list[Examples], likeness: Vectors, best: list[int]) -> Vectors:
+    """For each agent, from 0 to 1, how much of the request its examples account for."""
+    nearest = np.argpartition(-likeness, min(VOTERS, len(likeness) - 1))[:VOTERS]
+    firsts = np.cumsum([0, *(len(examples.vectors) for examples in everyone)])
+    owners = np.searchsorted(firsts, nearest, side="right") - 1
+    voters = [(everyone[owner], row) for owner, row in zip(owners, nearest - firsts[owners], strict=True)]
+    vectors = np.array([examples.vectors[row] for examples, row in voters])
+    centres = np.array([examples.centres[examples.group_of[row]] for examples, row in voters])
+    kernel = np.maximum(vectors @ vectors.T, 0) ** 2 + RIDGE * np.eye(len(voters))
+    weights = np.linalg.solve(kernel, np.maximum(likeness[nearest], 0) ** 2)
+    candidates = np.array([examples.centres[group] for examples, group in zip(everyone, best, strict=True)])
+    backs = (np.arange(len(everyone))[:, None] == owners) | (candidates @ centres.T >= TWINS)
+    votes: Vectors = np.clip(backs @ weights, 0, 1)
+    return votes
 
 
 class Meaning:
@@ -32,6 +72,12 @@ class Meaning:
         self.encoder = Encoder(folder)
         self.learnt: dict[str, Examples] = {}
         self._cache, self._problems = cache, problems
+
+    def compare(self, text: str) -> tuple[dict[str, Match], dict[str, dict[str, float]]]:
+        """Each agent's best match, and the scores of the policy's groups, which are broader than an intent."""
+        request, agents = self.encoder.embed(text), dict(self.learnt)
+        policy = {owner: agents.pop(owner).by_name(request) for owner in POLICY_OWNERS if owner in agents}
+        return best_matches(agents, request), policy
 
     def learn(self, owner: str, groups: Groups) -> Iterator[None]:
         """Pauses after each phrase that was not in the cache, so that requests are answered meanwhile."""

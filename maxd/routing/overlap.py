@@ -8,7 +8,7 @@ from maxd.routing.phrases import words_of
 
 STEM = 5
 # Puts scores on the model's scale, so that one threshold serves both.
-POWER = 0.6
+POWER = 0.56
 # A few small manifests cannot show which words are common everywhere.
 FILLERS = """a about am an and any are at be can could did do does for from get give have how i if im in is it know let
 like me my need of on or please should some tell that the there this to want was what whats when where which who why

@@ -1,6 +1,7 @@
 """Selection as the control process uses it: keeps the manifests, asks the worker, and applies the rules in time."""
 
 import asyncio
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from maxd.routing.rules import Choice, Situation, choose, distinct
 __all__ = ["MAX_TEXT", "Choice", "Router", "check_names"]
 
 MAX_TEXT = 2000
+WORD_BREAK = re.compile(r"[_.-]|(?<=[a-z])(?=[A-Z])")
 
 
 def check_names(from_policy: Mapping[str, Mapping[str, Any]], agents: Collection[str]) -> Names:
@@ -156,8 +158,8 @@ class Router:
 
 
 def _profile(manifest: Manifest) -> Profile:
-    """An intent with no examples has its name for one."""
-    groups = {name: list(examples) or [name.replace("_", " ")] for name, examples in manifest.intents.items()}
+    """An intent's name counts as an example: it is often the plainest, and the fewer there are the more it helps."""
+    groups = {name: [WORD_BREAK.sub(" ", name), *examples] for name, examples in manifest.intents.items()}
     groups[SUBJECT] = list(filter(None, [manifest.synopsis, *manifest.topics]))
     return Profile(
         groups=groups,

@@ -18,7 +18,7 @@ from maxd.routing.phrases import TOPICS, URGENT, Signs, mentions, plain, words_o
 from maxd.sdk.commands import POLITENESS, parse_command
 
 # How like its examples a request must be. Taking a request from every other agent needs more than a passing likeness.
-URGENT_LIKENESS, SENSITIVE_LIKENESS = 0.7, 0.5
+URGENT_LIKENESS, SENSITIVE_LIKENESS = 0.65, 0.47
 # A trigger lifts an agent over the threshold and past close rivals, but not past one whose examples plainly fit.
 TRIGGER_BONUS = 0.2
 

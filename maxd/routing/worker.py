@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from maxd.routing.evidence import SENSITIVE_OWNER, URGENT_OWNER, Evidence, Groups, Match, Profile, Setup
+from maxd.routing.evidence import POLICY_OWNERS, Evidence, Groups, Match, Profile, Setup
 from maxd.routing.overlap import Overlap
 from maxd.routing.triggers import Triggers
 from maxd.text import printable
@@ -55,14 +55,9 @@ class Worker:
         if len(learnt) < len(self._groups):
             self._overlap = self._overlap or Overlap({o: g for o, g in self._groups.items() if o not in learnt})
             scores = self._overlap.scores(gist)
-        if self._meaning:
-            request = self._meaning.encoder.embed(gist)
-            for owner, examples in learnt.items():
-                # The policy's groups are broad, so their centres mean little.
-                broad = owner in (URGENT_OWNER, SENSITIVE_OWNER)
-                scores[owner] = examples.scores(request, 1) if broad else examples.scores(request)
-        urgent, sensitive = scores.pop(URGENT_OWNER, {}), scores.pop(SENSITIVE_OWNER, {})
-        matches = {id: Match(*max(zip(by.values(), by, strict=True)), id in learnt) for id, by in scores.items()}
+        matches, policy = self._meaning.compare(gist) if self._meaning else ({}, {})
+        urgent, sensitive = (policy.get(owner) or scores.pop(owner, {}) for owner in POLICY_OWNERS)
+        matches |= {id: Match(*max(zip(by.values(), by, strict=True)), False) for id, by in scores.items()}
         triggers, corrections = self._triggers.fired(text, reply), self._triggers.corrections(text, reply)
         return vars(Evidence(matches, triggers, corrections, urgent, sensitive))
 
