@@ -32,11 +32,11 @@ class Assistant(ABC):
     terms: Sequence[str] = ()
     """How requests tend to begin, for the recogniser to favour."""
     phrases: Sequence[str] = ()
-    """Its fixed sentences, the most used first."""
+    """The sentences that its usual answers open with, the most used first."""
 
     def __init__(self, agent: Agent, speech: Speech) -> None:
         self.agent, self.speech = agent, speech
-        self.phrasebook = Phrasebook(speech, [*self.phrases, NOT_UNDERSTOOD, NOT_NOW])
+        self.phrasebook = Phrasebook(speech, [*self.phrases, NOT_UNDERSTOOD])
         agent.on_dialog(self.converse)
 
     @abstractmethod
@@ -50,14 +50,7 @@ class Assistant(ABC):
 
     async def converse(self, dialog: Dialog, text: str | None = None) -> None:
         """Serves one request: `text` if it has been heard already, else what the user says now."""
-        conversation = Conversation(self, dialog)
-        try:
-            request = await conversation.unless_obeyed(await conversation.listen() if text is None else text)
-            if request and not await self.understand(request, conversation):
-                await conversation.say(NOT_NOW if parse_command(request) else NOT_UNDERSTOOD)
-        except SpeechUnavailable as error:
-            log.error("%s: %s", self.agent.id, printable(error))
-            await dialog.speak(tones.failure(), tones.RATE)
+        await Conversation(self, dialog).serve(text)
 
 
 class Conversation:
@@ -67,6 +60,15 @@ class Conversation:
         self._assistant, self.dialog = assistant, dialog
         self._deaf_since = 0.0
 
+    async def serve(self, text: str | None) -> None:
+        try:
+            request = await self._unless_obeyed(await self.listen() if text is None else text)
+            if request and not await self._assistant.understand(request, self):
+                await self.say(NOT_NOW if parse_command(request) else NOT_UNDERSTOOD)
+        except SpeechUnavailable as error:
+            log.error("%s: %s", self._assistant.agent.id, printable(error))
+            await self.dialog.speak(tones.failure(), tones.RATE)
+
     async def say(self, text: str) -> None:
         async with aclosing(self._assistant.phrasebook.read(text)) as sentences:
             async for sentence in sentences:
@@ -75,7 +77,7 @@ class Conversation:
     async def ask(self, question: str) -> str:
         """The user's answer. Empty if they gave none, or a universal command, which has then been obeyed."""
         await self.say(question)
-        return await self.unless_obeyed(await self.listen())
+        return await self._unless_obeyed(await self.listen())
 
     async def listen(self) -> str:
         """What the user says. Someone who breaks off, as in "a timer for...", is given time to go on."""
@@ -84,7 +86,7 @@ class Conversation:
             text = f"{text} {await self._transcribe(AFTERTHOUGHT)}".strip()
         return text
 
-    async def unless_obeyed(self, text: str) -> str:
+    async def _unless_obeyed(self, text: str) -> str:
         return "" if not plain_words(text) or await self.dialog.obey(text) else text[:LONGEST_REQUEST]
 
     async def _transcribe(self, endpointing: Endpointing) -> str:

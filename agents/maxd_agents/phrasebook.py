@@ -6,9 +6,12 @@ import re
 from collections.abc import AsyncGenerator, Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from maxd_agents.speech import Speech, SpeechUnavailable
 
 RETRY_SECONDS = 1
+LEAD_IN_SECONDS = 0.015
 
 
 class Spoken(NamedTuple):
@@ -53,7 +56,15 @@ class Phrasebook:
         if spoken := self._kept.get(sentence):
             return spoken
         voice = await self._speech.synthesize(sentence)
-        spoken = Spoken(b"".join([chunk async for chunk in voice]), voice.rate, voice.channels)
+        spoken = _without_lead_in(Spoken(b"".join([chunk async for chunk in voice]), voice.rate, voice.channels))
         if sentence in self._kept:
             self._kept[sentence] = spoken
         return spoken
+
+
+def _without_lead_in(spoken: Spoken) -> Spoken:
+    """Synthesisers begin with silence, which the user would wait through."""
+    loudness = np.abs(np.frombuffer(spoken.audio, "<i2").astype(np.int32))
+    heard = np.flatnonzero(loudness > loudness.max(initial=0) / 50)
+    first = max(0, int(heard[0]) // spoken.channels - round(LEAD_IN_SECONDS * spoken.rate)) if len(heard) else 0
+    return spoken._replace(audio=spoken.audio[2 * spoken.channels * first :])

@@ -1,6 +1,7 @@
 """Sounds that need no speech service, as s16le at `RATE`."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ def hertz(note: float) -> float:
     return float(440 * 2 ** ((note - 69) / 12))
 
 
+@lru_cache(24)
 def bell(note: float, seconds: float) -> Samples:
     """A struck note that has died away by its end."""
     t = np.arange(round(seconds * RATE)) / RATE

@@ -7,7 +7,10 @@ from typing import NamedTuple
 from maxd.sdk.words import plain_words
 
 MAX_LENGTH = 120
-TERMS = ("stop", "pause", "resume", "next", "previous", "snooze", "volume up", "volume down", "never mind")
+TERMS = (
+    *("stop", "pause", "resume", "next", "previous", "skip this", "snooze", "never mind"),
+    *("volume up", "volume down", "louder", "quieter", "mute the microphone"),
+)
 """For a recogniser that can favour phrases: one word alone gives it little to go on."""
 
 IT = r"(?: it| that| this)?"
@@ -21,7 +24,7 @@ PHRASES = {
     "": r"never ?mind|forget it|nothing|cancel(?: that)?",
     "stop": rf"stop(?: stop)*(?:{IT}|{MEDIA}| talking)|turn{MEDIA} off|turn off{MEDIA}"
     r"|be quiet|quiet|silence|shut up|(?:that's )?enough",
-    "pause": rf"(?:pause|paws)(?:{IT}|{MEDIA})",
+    "pause": rf"(?:pause|paws|pours|pores)(?:{IT}|{MEDIA})",
     "resume": rf"(?:resume|unpause|continue)(?:{IT}|{MEDIA})|play|keep playing|carry on",
     "next": rf"(?:play )?(?:the )?next(?: 1|{MEDIA})?|skip(?:{IT}|{MEDIA}| this 1)",
     "previous": rf"(?:play )?(?:the )?(?:previous(?: 1|{MEDIA})?|last{MEDIA})|go back",
@@ -40,9 +43,12 @@ SET_VOLUME = (
     r"(?P<level>.+?)(?P<percent> ?%| percent| per cent)?"
 )
 POLITENESS = (
-    r"^(?:(?:please|ok|okay|hey|now|just|(?:can|could|would|will) you) )+|(?: (?:please|now|thanks|thank you))+$"
+    r"^(?:(?:please|ok|okay|oh|uh|um|hey|now|just|(?:can|could|would|will) you) )+"
+    r"|(?: (?:please|now|thanks|thank you))+$"
 )
 
+# What recognisers write for the last sound of a wake word, by how that word ends.
+TAILS = {"a": "sir sar sah so see c ah", "s": "this is us miss", "ft": "soft off", "y": "b be bee p"}
 LEVELS = {"max": 100, "maximum": 100, "full": 100, "half": 50}
 
 
@@ -62,9 +68,11 @@ def parse_command(transcript: str, offer: Collection[str] = (), wake_word: str =
         return None
     words = plain_words(transcript).split()
     name = re.sub(r"[^a-z]", "", wake_word.lower())
+    tails = [tail for ending, heard in TAILS.items() if name.endswith(ending) for tail in heard.split()]
     for skipped in range(min(3, len(words))):
         text = re.sub(POLITENESS, "", " ".join(words[skipped:]))
-        if name.endswith("".join(words[:skipped])) and (command := _match(text, offer)):
+        lead = "".join(words[:skipped])
+        if (name.endswith(lead) or lead in tails) and (command := _match(text, offer)):
             return command
     return None
 

@@ -13,6 +13,8 @@ FRAME_BYTES, FRAME_SECONDS = 1024, 0.032
 SPEECH, STILL_SPEECH = 0.5, 0.35
 SHORTEST_WORD = 0.09
 WAKE_WORD_TAIL = 0.25  # the stream may open with this much of the wake word, which is not yet the request
+# A sound that is over this soon may still be that word, or its chime, so the request gets longer to follow.
+DOUBTFUL_UNTIL, DOUBTFUL_PAUSE = 0.5, 1.2
 LEAD_IN_BYTES = 20 * FRAME_BYTES
 
 
@@ -22,8 +24,8 @@ class Endpointing:
 
     patience: float = 5.0
     """How long the user may take to begin."""
-    pause: float = 0.45
-    """The silence that ends an utterance."""
+    pause: float = 0.38
+    """The silence that ends an utterance. The detector takes about 0.1 s more to notice that a word is over."""
     longest: float = 13.0
     """Keep it under the policy's `listening` deadline."""
 
@@ -54,7 +56,8 @@ async def utterance(audio: AsyncIterable[bytes], limits: Endpointing, after_wake
                 judged -= stale
                 if elapsed >= limits.patience:
                     return
-            if silence >= limits.pause or elapsed >= limits.longest:
+            doubtful = after_wake_word and elapsed - silence <= DOUBTFUL_UNTIL
+            if silence >= max(limits.pause, DOUBTFUL_PAUSE * doubtful) or elapsed >= limits.longest:
                 yield bytes(held[:judged])
                 return
         if speech >= SHORTEST_WORD and judged:

@@ -31,7 +31,7 @@ WHICH_TRACK = (
 
 
 class MusicAssistant(Assistant):
-    phrases = (PLAYING, THE_TIME, NOT_FOUND, SILENT)
+    phrases = (PLAYING, THE_TIME, NOT_FOUND)
 
     def __init__(self, agent: Agent, speech: Speech, library: Library) -> None:
         super().__init__(agent, speech)

@@ -19,7 +19,7 @@ NO_LENGTH = "Sorry, I didn't get the length. No timer is set."
 NO_SUCH = "I found no such timer. Nothing is cancelled."
 OUT_OF_RANGE, TOO_MANY = "A timer can run from one second to seven days.", "That's too many timers. Cancel one first."
 
-TIMER = r"\b(?:timers?|timer's|time (?:are|her|or|a|up)(?= for)|count ?downs?)\b"
+TIMER = r"\b(?:timers?|timer's|time (?:are|her|or|a|up)(?= for| 4)|count ?downs?)\b"
 ALARM = r"\b(?:alarms?|(?:remind|wake|tell|ring|ping) me(?: up)? (?:in|after)|(?:set|start) (?:a|the) time)\b"
 # The verb comes early: "a timer to turn off the oven" cancels nothing.
 CANCEL = (
@@ -35,7 +35,7 @@ EVERY = r"\b(?:all|both|every|everything|timers)\b"
 
 class TimerAssistant(Assistant):
     terms = ("set a timer for", "cancel the timer", "cancel all timers", "how long is left", "how much time is left")
-    phrases = (SET, HOW_LONG, ONE, SEVERAL, NONE, CANCELLED, WHICH, NO_LENGTH, NO_SUCH, OUT_OF_RANGE, TOO_MANY)
+    phrases = (SET, HOW_LONG, NONE, ONE, CANCELLED, SEVERAL)
 
     def __init__(self, agent: Agent, speech: Speech, timers: Timers) -> None:
         super().__init__(agent, speech)

@@ -15,12 +15,13 @@ FRACTIONS = {
 }
 RESPELLINGS = {
     r"\b(?:a|the|my) second (?=timer|1\b)": "",
-    r"\b(timer) (?:4|2) (?=\d)": r"\1 ",  # "for" and "to"
+    r"\b(?:timer|time or) (?:4|2) (?=\d|an? |half)": "timer ",  # "for" and "to"
     rf"\b(?:(?:a )?couple(?: of)?|to|too) (?={UNIT})": "2 ",
     rf"\bfor (?:for|fore) (?={UNIT})": "for 4 ",
     rf"\bwon (?={UNIT})": "1 ",
     rf"\bate (?={UNIT})": "8 ",
     r"\b(an|1) our\b": "1 hour",
+    rf"({UNIT}) 1$": r"\1",  # "the ten minute one"
     r"\bin a half\b": "and a half",
 }
 
@@ -47,7 +48,7 @@ def parse_duration(text: str) -> float | None:
 def _without_fractions(text: str) -> str:
     for fraction, value in FRACTIONS.items():
         decimals = str(value)[1:]
-        text = re.sub(rf"\b(\d+) (?:and )?{fraction} (?={UNIT})(?<!^1 half )", rf"\g<1>{decimals} ", text)
+        text = re.sub(rf"\b(\d+) (?:and |(?=\d/)){fraction} (?={UNIT})", rf"\g<1>{decimals} ", text)
         text = re.sub(rf"\b{fraction} (?:of )?(?:an? )?(?={UNIT})", f"{value} ", text)
         text = re.sub(rf"\ban? ({UNIT} and {fraction})", r"1 \1", text)
         text = re.sub(rf"\b(\d+) ({UNIT}) and {fraction}", rf"\g<1>{decimals} \2", text)

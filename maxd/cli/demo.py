@@ -1,0 +1,31 @@
+"""`maxd demo`."""
+
+import asyncio
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.option("--simulate", is_flag=True, help="Act the scene out in a simulated room, even if there is a sound card.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="maxd-demo",
+    show_default=True,
+    help="Where a simulation writes speaker.wav and timeline.png. The live demo records nothing.",
+)
+def demo(simulate: bool, out: Path) -> None:
+    """Try two agents on one speaker.
+
+    It is live if there is a sound card. Otherwise it acts out a scene, and fails if that does not happen.
+    """
+    from maxd.demo.scenes import SCENES  # numpy, which `maxd --help` is spared
+    from maxd.demo.show import show
+    from maxd.demo.stage import fetch_models
+
+    fetch_models()
+    try:
+        asyncio.run(show(SCENES["two-agents"], out, simulate=simulate))
+    except asyncio.CancelledError:
+        raise click.Abort from None

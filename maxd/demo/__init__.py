@@ -1,0 +1,1 @@
+"""`maxd demo`: a whole speaker on a private bus, live or acted out in the simulated room."""

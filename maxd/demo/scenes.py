@@ -1,0 +1,95 @@
+"""The scenes. Each step is judged by the daemon's state and by what the speaker played."""
+
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from maxd.demo.director import Director, dialog, only, require
+
+CHIME, SETTLING = 0.3, 0.2  # seconds to leave out after a wake, and after any other change
+AUDIBLE_DB, CLEAR_DB, ALIKE_DB = -50, 12, 4
+
+
+class Scene(NamedTuple):
+    policy: str
+    """A file in `config/`."""
+    suggestions: tuple[str, ...]
+    """What to say in the live demo."""
+    act: Callable[[Director], Awaitable[None]]
+
+
+async def two_agents(play: Director) -> None:
+    async def music_level() -> float:
+        """Of the quieter moments, since anything else that sounds would have its rests."""
+        since = await play.expect("the music alone", only(content="unrestricted"))
+        return float(np.percentile(await play.hear(since + SETTLING, since + 1.6), 20))
+
+    async def ducked_while_listening(agent: str) -> float:
+        start = await play.expect(f"{agent} to listen", dialog(agent, "listening"))
+        end = await play.expect(f"{agent} to think", dialog(agent, "thinking"))
+        level = float(np.median(await play.hear(start + CHIME, end)))
+        require(full - 30 < level < full - CLEAR_DB, f"the speaker was at {level:.0f} dB, and music at {full:.0f} dB")
+        return level
+
+    async def sounds_over_music(start: float, seconds: float) -> None:
+        level = (await play.hear(start, start + seconds)).max()
+        require(level > ducked + CLEAR_DB, f"nothing was heard over the music: {level:.0f} dB against {ducked:.0f} dB")
+
+    async def music_returns() -> None:
+        level = await music_level()
+        require(abs(level - full) < ALIKE_DB, f"the music came back at {level:.0f} dB, and had been at {full:.0f} dB")
+
+    with play.step("music starts"):
+        await play.say("Alexa, play music")
+        answered = await play.expect("music to speak", dialog("music", "speaking"))
+        answer = (await play.hear(answered, answered + 1)).max()
+        full = await music_level()
+        require(full > AUDIBLE_DB, f"the speaker was at {full:.0f} dB")
+        require(answer > full - ALIKE_DB, "no answer was heard")
+
+    with play.step("the other wake word ducks it"):
+        await play.say("Hey Jarvis, set a timer for five seconds")
+        ducked = await ducked_while_listening("timer")
+
+    with play.step("the timer agent answers aloud"):
+        answered = await play.expect("timer to speak", dialog("timer", "speaking"))
+        await sounds_over_music(answered, 1)
+
+    with play.step("the timer rings over the music"):
+        rang = await play.expect("an alert", only(alerts="unrestricted", content="attenuate"))
+        require(rang - answered > 3, f"it rang after {rang - answered:.1f} s")
+        await sounds_over_music(rang + SETTLING, 1.3)
+
+    with play.step("one agent stops the other's timer, and the music returns"):
+        await play.say("Alexa, stop")
+        await play.expect("music to listen", dialog("music", "listening"))
+        await music_returns()
+
+    with play.step("a wake word cuts off the other agent's answer"):
+        await play.say("Alexa, what time is it?")
+        answered = await play.expect("music to speak", dialog("music", "speaking"))
+        await play.say("Hey Jarvis, how much time is left?")
+        ended = await play.expect("the answer to end", lambda state: not dialog("music", "speaking")(state))
+        require(ended in dict(play.timeline.marks), "the answer ran to its end")
+        await sounds_over_music(answered, ended - answered)
+        await ducked_while_listening("timer")
+
+    with play.step("the new request is answered, and the music returns"):
+        await sounds_over_music(await play.expect("timer to speak", dialog("timer", "speaking")), 1)
+        await music_returns()
+
+
+SCENES = {
+    "two-agents": Scene(
+        "demo.yaml",
+        (
+            "Alexa, play music",
+            "Hey Jarvis, set a timer for five seconds",
+            "Alexa, stop (while the timer rings)",
+            "Alexa, what time is it? (and cut the answer off with Hey Jarvis)",
+            "Hey Jarvis, pause (or resume, next, volume up)",
+        ),
+        two_agents,
+    ),
+}

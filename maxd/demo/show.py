@@ -1,0 +1,87 @@
+"""Runs a scene: live on the sound card, or acted out in the simulated room."""
+
+import asyncio
+import contextlib
+import signal
+import time
+from pathlib import Path
+
+import click
+
+from maxd.demo.director import Director
+from maxd.demo.scenes import Scene
+from maxd.demo.stage import Stage, open_stage
+from maxd.demo.timeline import Timeline
+from maxd.errors import MaxdError
+from maxd.extras import require
+from maxd.testing import Recording
+from maxd.text import printable
+
+ECHO = 0.5  # of the speaker's sound reaches the microphone
+
+
+async def show(scene: Scene, out: Path, *, simulate: bool) -> None:
+    task = asyncio.current_task()
+    assert task
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+    click.echo("Starting the daemon, the speech service and the agents on a private bus.")
+    async with open_stage(scene.policy, card=not simulate) as stage:
+        problem = await stage.audio_problem()
+        if problem and not simulate:
+            click.echo(printable(f"There is no live demo, because maxd reports: {problem}"))
+            await stage.move_to_room()
+        await (_act_out(scene, stage, out) if simulate or problem else _live(scene, stage))
+
+
+async def _live(scene: Scene, stage: Stage) -> None:
+    await stage.start()
+    click.echo("\n  ".join(["\nListening. Try:", *scene.suggestions]))
+    click.echo(printable(f"Other maxd commands reach it with --bus {stage.simulation.bus}") + "\nCtrl-C ends it.\n")
+    started = time.monotonic()
+    timeline = Timeline(lambda: time.monotonic() - started, click.echo)
+    await stage.follow(timeline)
+    with contextlib.suppress(asyncio.CancelledError):
+        while True:
+            stage.check()
+            stage.relay(timeline.tell)
+            await asyncio.sleep(0.5)
+    click.echo("\nStopping.")
+
+
+async def _act_out(scene: Scene, stage: Stage, out: Path) -> None:
+    _make_folder(out)
+    await stage.start()
+    click.echo("A recorded voice speaks in a simulated room, whose microphone also hears the speaker.\n")
+    stage.simulation.room.echo = ECHO
+    with stage.simulation.room.recording() as recording:
+        director = Director(stage, recording, click.echo)
+        await stage.follow(director.timeline)
+        try:
+            await scene.act(director)
+        except MaxdError:
+            _save(director.timeline, recording, out)  # they show what went wrong
+            raise
+    click.echo("\nThe scene happened as written.")
+    _save(director.timeline, recording, out)
+
+
+def _make_folder(out: Path) -> None:
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        (out / "speaker.wav").touch()
+    except OSError as error:
+        raise MaxdError(f"cannot write in {out} ({error.strerror}): name another folder with --out") from None
+
+
+def _save(timeline: Timeline, recording: Recording, out: Path) -> None:
+    recording.save(out / "speaker.wav")
+    click.echo(printable(f"What the speaker played: {out / 'speaker.wav'}"))
+    try:
+        require("plot", "matplotlib")
+    except MaxdError as error:
+        return click.echo(f"No picture, since {error}")
+    from maxd.demo.picture import draw
+
+    draw(timeline, recording, out / "timeline.png")
+    return click.echo(printable(f"The timeline: {out / 'timeline.png'}"))

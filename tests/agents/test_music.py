@@ -1,0 +1,111 @@
+import os
+from datetime import datetime
+
+import numpy as np
+import pytest
+import soundfile
+from click.testing import CliRunner
+
+from maxd.testing import until
+from maxd_agents.music.__main__ import main
+from maxd_agents.music.assistant import NOT_FOUND, SILENT, MusicAssistant, spoken_time
+from maxd_agents.music.library import Library
+from maxd_agents.music.pieces import PIECES
+from tests.support import strength, tone
+
+TRACKS = {"01 Blue Monday.flac": 400, "2 - Café No. 5.wav": 600, "10 - Don't Stop.ogg": 800, "Jazz/So_What.wav": 1000}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "Jazz").mkdir()
+    for name, pitch in TRACKS.items():
+        soundfile.write(tmp_path / name, tone(60, pitch, 8000), 8000)
+    return tmp_path
+
+
+async def start(home, folder):
+    return await home.start("music", lambda agent, speech: MusicAssistant(agent, speech, Library.scan(folder)))
+
+
+async def hears(home, pitch):
+    with home.sim.room.recording() as recording:
+        await until(lambda: strength(recording.samples[-9600:, 0], pitch, recording.rate) > 0.1)
+
+
+async def test_playing_skipping_pausing_and_stopping(home, folder):
+    music = await start(home, folder)
+    assert await home.tell(music, "What's playing?") == SILENT
+    assert await home.tell(music, "Sir, play some music.") == "Now playing: Blue Monday."
+    await hears(home, 400)
+    for request, pitch in [("Next", 600), ("Previous", 400), ("Previous", 1000), ("Play Don't Stop", 800)]:
+        await home.tell(music, request)
+        await hears(home, pitch)
+    assert await home.tell(music, "Play the 1812 Overture") == NOT_FOUND
+    for request in ("Resume", "Play music"):
+        await home.tell(music, "Pause")
+        state = await home.sim.until(lambda state: state["activities"][0].get("held"))
+        await until(lambda: home.sim.room.level == 0)
+        await home.tell(music, request)
+        await hears(home, 800)
+        assert (await home.sim.state())["activities"][0]["id"] == state["activities"][0]["id"]
+    await home.tell(music, "Stop")
+    await home.activities()
+    assert await home.tell(music, "Play") == "Now playing: Blue Monday."
+    assert (await home.tell(music, "What time is it?")).startswith("Here's the time: it's")
+    for request in ("What time is it in Tokyo?", "Don't play music", "How do I play chess?", "Order a pizza"):
+        assert await home.tell(music, request) == "Sorry, I didn't understand that."
+
+
+async def test_it_plays_on_past_a_file_that_has_gone_and_ends_with_the_last(home, tmp_path, caplog):
+    for name in "abc":
+        soundfile.write(tmp_path / f"{name}.wav", tone(1, 400 if name == "c" else 800), 16000)
+    music = await start(home, tmp_path)
+    (tmp_path / "b.wav").unlink()
+    await home.tell(music, "Play music")
+    await hears(home, 400)
+    await home.activities()
+    assert "b.wav" in caplog.text
+
+
+def test_unreadable_files_are_skipped_and_named(folder, caplog):
+    (folder / "bad\x1b.mp3").write_text("no music")
+    (folder / "cover.jpg").write_text("a picture")
+    os.mkfifo(folder / "pipe.wav")
+    assert [track.title for track in Library.scan(folder).tracks] == [
+        "Blue Monday",
+        "Café No. 5",
+        "Don't Stop",
+        "So What",
+    ]
+    assert "bad\\x1b.mp3" in caplog.text
+    assert "pipe.wav" in caplog.text
+    assert "cover" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [("cafe no five", "Café No. 5"), ("blew monday", "Blue Monday"), ("monday", "Blue Monday"), ("jazz", "So What")],
+)
+def test_names_need_not_be_exact(folder, name, title):
+    assert Library.scan(folder).find(name)[0].title == title
+
+
+@pytest.mark.parametrize(("option", "cause"), [("--music", "has no music"), ("--stt", "is no address")])
+def test_bad_options_get_one_line(tmp_path, option, cause):
+    result = CliRunner().invoke(main, [option, str(tmp_path)])
+    assert (result.exit_code, result.output.count("\n")) == (1, 1)
+    assert cause in result.output
+
+
+@pytest.mark.parametrize("piece", PIECES.values())
+async def test_the_pieces_neither_clip_nor_click(piece):
+    bars = aiter(piece)
+    samples = np.frombuffer(b"".join([await anext(bars) for _ in range(5)]), "<i2") / 32768
+    assert 0.2 < np.abs(samples).max() < 0.9
+    assert np.abs(np.diff(samples)).max() < 0.2
+
+
+def test_the_time_in_words():
+    said = [spoken_time(datetime(2030, 1, 1, *time)) for time in [(0, 0), (9, 5), (12, 30)]]
+    assert said == ["12 o'clock at night", "9 oh 5 in the morning", "12 30 in the afternoon"]

@@ -1,0 +1,51 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+import soundfile
+
+from maxd.demo import director
+from maxd.demo.scenes import SCENES
+from maxd.demo.stage import open_stage
+from maxd.errors import MaxdError
+
+DEMO = [sys.executable, "-m", "maxd", "demo"]
+
+
+def test_the_scene_happens(tmp_path):
+    result = subprocess.run([*DEMO, "--simulate"], cwd=tmp_path, capture_output=True, text=True, timeout=400)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "cut off by a barge-in" in result.stdout
+    assert soundfile.info(tmp_path / "maxd-demo/speaker.wav").duration > 20
+    assert (tmp_path / "maxd-demo/timeline.png").read_bytes().startswith(b"\x89PNG")
+
+
+async def test_it_fails_by_ear_when_every_state_is_right():
+    async with open_stage("demo.yaml", card=False) as stage:
+        await stage.start()
+        await stage.simulation.device("SetVolume", 0.0)
+        with stage.simulation.room.recording() as recording:
+            play = director.Director(stage, recording, print)
+            await stage.follow(play.timeline)
+            with pytest.raises(MaxdError, match="'music starts': the speaker was at -90 dB"):
+                await SCENES["two-agents"].act(play)
+
+
+def test_with_a_sound_card_it_is_live_and_records_nothing(pipewire, tmp_path):
+    def read_until(text):
+        assert any(text in line for line in demo.stdout)
+
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "cwd": tmp_path}
+    with subprocess.Popen(["timeout", "--foreground", "300", *DEMO], env=os.environ | pipewire.env, **options) as demo:
+        try:
+            read_until("Ctrl-C")
+            pipewire.say(director.clip("Alexa, play music"))
+            read_until("content playing")
+            demo.send_signal(signal.SIGINT)
+            assert demo.stdout.read().strip() == "Stopping."
+            assert demo.wait() == 0
+        finally:
+            demo.terminate()
+    assert not list(tmp_path.iterdir())

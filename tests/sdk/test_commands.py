@@ -1,0 +1,80 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from maxd.sdk import Command, parse_command
+from maxd.sdk.commands import TERMS
+from maxd.sdk.words import plain_words
+
+SAID = {
+    "stop": ["Stop.", "Stop, stop!", "Stop the music, please", "Could you turn the music off?", "That\u2019s enough"],
+    "pause": ["Pause.", "Paws", "Pours.", "Uh, pause the song"],
+    "resume": ["Resume", "Play.", "Continue playing"],
+    "next": ["Next.", "Next one", "Play the next song.", "Skip this one"],
+    "previous": ["Previous", "Go back.", "Play the last track"],
+    "snooze": ["Snooze the alarm"],
+    "volume_up": ["Volume up.", "Volume, up", "Turn it up a bit", "Louder!"],
+    "volume_down": ["Volume down", "Turn down the music", "A little quieter please"],
+    "mute_microphone": ["Mute the microphone", "Stop listening."],
+    "": ["Never mind.", "Nevermind", "Cancel"],
+}
+OTHER = [
+    *["", "...", "Don't stop", "Bus stop", "Where is the next stop?", "Stop at the shop", "Play Don't Stop Me Now"],
+    *["What's next?", "Next week", "Play music", "Volume two of the book", "Volume 150", "Is this loud", "Sir?"],
+    *["Stop the timer", "Cancel the timer", "Pause for thought", "Unmute the microphone", "This is enough"],
+]
+
+
+@pytest.mark.parametrize(("control", "text"), [(control, text) for control in SAID for text in SAID[control]])
+def test_commands(control, text):
+    assert parse_command(text) == Command(control)
+
+
+@pytest.mark.parametrize("wake_word", ["", "alexa", "hey_jarvis"])
+@pytest.mark.parametrize("text", OTHER)
+def test_other_sentences_are_no_commands(text, wake_word):
+    assert parse_command(text, ["stop", "pause"], wake_word) is None
+
+
+@pytest.mark.parametrize(
+    ("wake_word", "text", "control"),
+    [
+        ("alexa", "Alexa, stop.", "stop"),
+        ("alexa", "Sir,, skip this song.", "next"),
+        ("alexa", "C. Stop.", "stop"),
+        ("hey_jarvis", "This resume.", "resume"),
+        ("hey_jarvis", "Hey Jarvis, volume up", "volume_up"),
+        ("hey_mycroft", "Croft, pause", "pause"),
+    ],
+)
+def test_the_end_of_the_wake_word_may_come_first(wake_word, text, control):
+    assert parse_command(text, wake_word=wake_word) == Command(control)
+    assert parse_command(text, wake_word="computer") is None
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("Volume five", 0.5), ("Set the volume to thirty-five", 0.35), ("volume 5%", 0.05), ("Volume a hundred", 1)],
+)
+def test_levels(text, value):
+    assert parse_command(text) == Command("set_volume", value)
+
+
+@pytest.mark.parametrize("text", ["Stop the timer", "Turn off the alarm", "Cancel the timer", "Cancel"])
+def test_a_ringing_alarm_can_be_stopped_by_name(text):
+    assert parse_command(text, ["stop", "snooze"]) == Command("stop")
+
+
+def test_every_favoured_term_is_a_command():
+    assert all(map(parse_command, TERMS))
+
+
+def test_plain_words():
+    assert plain_words("Two hundred and forty-one Cafés, one point five") == "241 cafes 1.5"
+    assert plain_words("Sixty, seventeen; twenty nineteen. Someone's tent") == "60 17 20 19 someone's tent"
+
+
+@given(st.text() | st.lists(st.sampled_from(["volume", "stop", "5", "²", "٣", "%", "point", "hundred"])).map(" ".join))
+def test_any_text_gives_nothing_or_a_valid_command(text):
+    command = parse_command(text, ["snooze"], "alexa")
+    assert command is None or command.value is None or 0 <= command.value <= 1
