@@ -14,7 +14,7 @@ SPEECH, STILL_SPEECH = 0.5, 0.35
 SHORTEST_WORD = 0.09
 WAKE_WORD_TAIL = 0.25  # the stream may open with this much of the wake word, which is not yet the request
 # A sound that is over this soon may still be that word, or its chime, so the request gets longer to follow.
-DOUBTFUL_UNTIL, DOUBTFUL_PAUSE = 0.5, 1.2
+DOUBTFUL_UNTIL, DOUBTFUL_PAUSE = 0.56, 1.2
 LEAD_IN_BYTES = 20 * FRAME_BYTES
 
 

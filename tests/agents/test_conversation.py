@@ -1,13 +1,17 @@
 """The agents as programs, spoken to aloud."""
 
 import sys
+from itertools import groupby
 
 import numpy as np
 import soundfile
 
 from maxd.demo.director import dialog
 from maxd.testing import until
+from maxd_agents import conversation
 from maxd_agents.timer import store
+from maxd_agents.timer.assistant import TimerAssistant
+from maxd_agents.timer.timers import Timers
 from tests.support import clip
 
 
@@ -51,3 +55,23 @@ async def test_without_the_speech_service_there_is_a_sound_and_one_line(home):
     assert np.abs(recording.samples[recording.rate // 2 :]).max() > 0.05
     (line,) = home.sim.log("timer").splitlines()
     assert "start maxd-speech" in line
+
+
+async def test_someone_who_breaks_off_is_given_time_to_go_on(home, monkeypatch):
+    monkeypatch.setattr(conversation, "LONGEST_GAP", 60)  # however slow this machine is
+    file = home.sim.folder / "timers.json"
+    await home.start("timer", lambda agent, speech: TimerAssistant(agent, speech, Timers(agent, file, 1)))
+    watcher = await home.sim.connect()
+    await watcher.device("Subscribe")
+
+    def states():
+        seen = [state["dialog"]["state"] for _, (state,) in watcher.signals if "dialog" in state]
+        return [name for name, _ in groupby(seen) if name != "started"]
+
+    await home.sim.device("Wake", "timer")
+    await home.sim.room.say(np.pad(soundfile.read(clip("set-a-timer-for"))[0], (8000, 0)))
+    await until(lambda: len(states()) >= 3)
+    assert states() == ["listening", "thinking", "listening"]
+    await home.sim.room.say(clip("ten-seconds"))
+    await answer(home)
+    assert [timer.length for timer in store.load(file)] == [10]
