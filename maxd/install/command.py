@@ -1,0 +1,71 @@
+"""An agent's command, as its sandboxed unit will run it."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from maxd.errors import MaxdError
+from maxd.install.system import PROGRAM, System, is_hidden, is_public
+
+SEARCH_PATH = (PROGRAM / "bin", Path("/usr/local/bin"), Path("/usr/bin"))
+
+
+def locate(system: System, command: Sequence[str], readable: Sequence[Path]) -> list[str]:
+    """Makes paths absolute, since the unit starts elsewhere, and refuses one that the unit could not read."""
+    for path in readable:
+        if not (system / path).exists():
+            raise MaxdError(f"there is no {path} to read")
+        if not system.is_image and not path.stat().st_mode & 0o004:
+            raise MaxdError(f"the agent's user may not read {path}: chmod -R o+rX it, or name a folder inside it")
+    words = [_program(system, command[0]), *(_absolute(system, word) for word in command[1:])]
+    for word in words:
+        path = Path(word.partition("=")[2] if word.startswith("-") else word)
+        if path.is_absolute() and not any(map(path.is_relative_to, readable)) and _is_out_of_reach(system, path):
+            folder = path if path.is_dir() or is_hidden(path.parent) != is_hidden(path.parent.parent) else path.parent
+            fix = f"add --read {folder}, or move it to /opt" if is_hidden(path) else "make it readable by others"
+            raise MaxdError(f"the agent's service cannot read {path}: {fix}")
+    return words
+
+
+def drop_in(words: Sequence[str], readable: Sequence[Path], *, on_demand: bool) -> str:
+    lines = [
+        "# Written by maxd agent add, which replaces it. Put other settings in a file beside it.",
+        "[Service]",
+        "ExecStart=",
+        f"ExecStart=:{' '.join(map(_quoted, words))}",  # the colon: $ is text
+        *(f"BindReadOnlyPaths={_quoted(str(path))}" for path in readable),
+        *(["Restart=on-failure"] if on_demand else []),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _program(system: System, name: str) -> str:
+    places = [Path(os.path.abspath(name))] if "/" in name else [folder / name for folder in SEARCH_PATH]  # noqa: PTH100
+    for place in places:
+        here = system.root / place.relative_to("/")
+        if (here.is_file() and os.access(here, os.X_OK)) or (system.is_image and here.is_symlink()):
+            return str(place)
+    raise MaxdError(
+        f"there is no program {' or '.join(map(str, places))}: give an executable's path, "
+        "or install the agent in maxd's Python environment and run maxd install again"
+    )
+
+
+def _absolute(system: System, word: str) -> str:
+    """A bare word stays one, even if a folder here has its name."""
+    option, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
+    if system.is_image or not ("/" in value or "." in value) or not os.path.exists(value):  # noqa: PTH110 (never raises)
+        return word
+    return option + equals + os.path.abspath(value)  # noqa: PTH100 (keeps links, which a venv needs)
+
+
+def _is_out_of_reach(system: System, path: Path) -> bool:
+    if not os.path.exists(system.root / path.relative_to("/")):  # noqa: PTH110
+        return False
+    return is_hidden(path) if system.is_image else not is_public(path) and not path.is_relative_to("/var/lib")
+
+
+def _quoted(word: str) -> str:
+    """As systemd.syntax(7) and systemd.unit(5) have it."""
+    escaped = "".join(f"\\x{ord(c):02x}" if c in '"\\;' or c < " " else c for c in word).replace("%", "%%")
+    return word if word and escaped == word and not {" ", "'"} & set(word) else f'"{escaped}"'

@@ -1,0 +1,109 @@
+"""Installs, upgrades and uninstalls the daemon and its services."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from maxd.errors import MaxdError
+from maxd.install import system as at
+from maxd.install.agents import installed_agents
+from maxd.install.program import install_program
+from maxd.install.system import DATA, System, run
+
+SERVICES = ("maxd.service", "maxd-speech.service", "maxd-panel.service")
+AGENTS = "maxd-agent@*.service"
+LAUNCHER = f"""#!/bin/sh
+# Written by maxd install.
+export MAXD_MODELS="${{MAXD_MODELS:-{at.MODELS}}}"
+exec {at.PROGRAM}/bin/maxd "$@"
+"""
+
+
+def shipped_files() -> dict[Path, Path]:
+    """The source of each, by its place."""
+    source = DATA / "systemd"
+    return {
+        **{at.UNITS / unit.name: unit for unit in source.glob("maxd*.service")},
+        **{at.UDEV_RULES / rules.name: rules for rules in (DATA / "hardware").glob("*.rules")},
+        at.USERS / "maxd.conf": source / "sysusers.conf",
+        at.BUS_RULES / "org.maxd.Manager1.conf": source / "org.maxd.Manager1.conf",
+        at.ACTIVATION / "org.maxd.Manager1.service": source / "org.maxd.Manager1.service",
+    }
+
+
+def install(system: System, say: Callable[[str], None], *, with_models: bool, with_speech: bool) -> None:
+    is_first = not (system / at.UNITS / SERVICES[0]).exists()
+    install_program(system, say)
+    if _launcher_is_ours(system):
+        system.write(at.LAUNCHER, LAUNCHER, 0o755)
+    for place, source in shipped_files().items():
+        system.copy(source, place)
+    system.create_users(at.USERS / "maxd.conf")
+    for agent in installed_agents(system):
+        agent.lay_down()
+    if os.path.lexists(system / at.POLICY):
+        say(f"Keeping {at.POLICY}")
+    else:
+        system.copy(DATA / "config/policy.yaml", at.POLICY)
+    (system / at.MODELS).mkdir(parents=True, exist_ok=True)
+    missing = []
+    if with_models and not _get_models(system, at.MODELS, "MAXD_MODELS", "maxd", "models", "fetch"):
+        missing.append("wake word")
+    if with_speech and not _get_models(system, at.SPEECH_MODELS, "MAXD_SPEECH_MODELS", "maxd_agents.speech", "--fetch"):
+        missing.append("speech")
+    if is_first:  # an upgrade leaves disabled what the integrator disabled
+        system.enable(*SERVICES)
+    if system.is_running:
+        _restart(system, is_first)
+    if missing:
+        raise MaxdError(f"maxd is installed, but not its {' and '.join(missing)} models: mend that, and run this again")
+
+
+def uninstall(system: System, *, purge: bool) -> None:
+    system.stop(*SERVICES, AGENTS)
+    for agent in installed_agents(system):
+        agent.take_away() if purge else agent.leave_the_bus()
+    if (system / at.UNITS / SERVICES[0]).exists():
+        system.enable(*SERVICES, enabled=False)
+    system.remove(*shipped_files(), *([at.LAUNCHER] if _launcher_is_ours(system) else []))
+    if purge:
+        system.remove(at.POLICY.parent, at.SHARE, at.STATE, at.AGENT_STATE)
+    system.take_up_changes()
+    system.remove(at.PROGRAM)  # last: it may be what is running
+
+
+def _launcher_is_ours(system: System) -> bool:
+    """pip and pipx can put the user's own maxd there."""
+    launcher = system / at.LAUNCHER
+    return not launcher.is_symlink() and (not launcher.exists() or b"maxd install" in launcher.read_bytes())
+
+
+def _get_models(system: System, place: Path, variable: str, *fetch: str) -> bool:
+    """Takes those that the user has already, so that a device needs no network, and fetches the rest."""
+    folder = system / place
+    home = Path(os.path.expanduser(f"~{os.environ.get('SUDO_USER', '')}"))  # noqa: PTH111 (pathlib's can raise)
+    own = Path(os.environ.get(variable) or home / ".local/share/maxd" / place.name)
+    for source in own.rglob("*"):
+        name = source.relative_to(own)
+        if source.is_file() and not (folder / name).exists() and not any(part[0] == "." for part in name.parts):
+            system.copy(source, place / name)
+    return not subprocess.run(
+        [sys.executable, "-BP", "-m", *fetch], env=os.environ | {variable: str(folder)}
+    ).returncode
+
+
+def _restart(system: System, is_first: bool) -> None:
+    system.take_up_changes()
+    if shutil.which("udevadm") and Path("/run/udev/control").exists():
+        run("udevadm", "control", "--reload")
+        run("udevadm", "trigger", *(f"--subsystem-match={kind}" for kind in ("gpio", "spidev", "input", "usb")))
+    system.systemctl("try-restart", *SERVICES[1:], AGENTS)
+    is_wanted = is_first or not subprocess.run(["systemctl", "is-enabled", "--quiet", SERVICES[0]]).returncode
+    try:
+        system.systemctl("restart" if is_wanted else "try-restart", SERVICES[0])
+    except MaxdError:
+        why = run("systemctl", "show", "--value", "--property=StatusText", SERVICES[0]).strip()
+        raise MaxdError(f"maxd is installed, but did not start: {why or 'see journalctl -u maxd'}") from None

@@ -1,0 +1,106 @@
+"""Where everything goes, and the system that it goes on: this one, or an image of one."""
+
+import os
+import shutil
+import subprocess
+from importlib.resources import files
+from pathlib import Path
+
+from maxd.errors import MaxdError
+from maxd.storage import write_atomically
+
+DATA = Path(str(files("maxd") / "data"))
+
+PROGRAM = Path("/usr/local/lib/maxd")
+LAUNCHER = Path("/usr/local/bin/maxd")
+SHARE = Path("/usr/local/share/maxd")
+MODELS, SPEECH_MODELS = SHARE / "models", SHARE / "speech"
+POLICY = Path("/etc/maxd/policy.yaml")
+STATE, AGENT_STATE = Path("/var/lib/maxd"), Path("/var/lib/maxd-agents")
+UNITS, OWN_UNITS = Path("/usr/local/lib/systemd/system"), Path("/etc/systemd/system")
+USERS = Path("/etc/sysusers.d")
+UDEV_RULES = Path("/etc/udev/rules.d")
+BUS_RULES = Path("/etc/dbus-1/system.d")
+ACTIVATION = Path("/usr/local/share/dbus-1/system-services")
+
+HIDDEN = tuple(map(Path, ["/home", "/root", "/run/user", "/tmp", "/var/tmp"]))
+"""What the units' sandbox replaces with empty folders."""
+
+
+def is_hidden(path: Path) -> bool:
+    return any(path.is_relative_to(folder) for folder in HIDDEN)
+
+
+def is_public(path: Path) -> bool:
+    """Whether a service's user can reach and read it."""
+    real = path.resolve()
+    if is_hidden(path) or is_hidden(real):
+        return False
+    return bool(real.stat().st_mode & 0o004) and all(folder.stat().st_mode & 0o001 for folder in real.parents)
+
+
+def run(*command: str | Path) -> str:
+    """Gives its output, or raises with what it said was wrong."""
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        raise MaxdError(f"{Path(command[0]).name} failed: {' '.join(result.stderr.splitlines()[-2:])}")
+    return result.stdout
+
+
+def delete(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+class System:
+    """Its methods take paths as the system itself sees them. `system / path` is where that is for this process."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.is_image = self.root != Path("/")
+        self.is_running = not self.is_image and Path("/run/systemd/system").is_dir()
+        if not self.is_image and os.geteuid():
+            raise MaxdError('this needs root: run it again, starting with sudo "$(which maxd)"')
+        for tool in ("systemctl", "systemd-sysusers"):
+            if not shutil.which(tool):
+                raise MaxdError(f"{tool} is not installed: this needs systemd; without it, start maxd run yourself")
+
+    def __truediv__(self, path: Path) -> Path:
+        here = self.root / path.relative_to("/")
+        if not here.parent.resolve().is_relative_to(self.root):
+            raise MaxdError(f"{here.parent} leads out of {self.root}: make the link that does so relative")
+        return here
+
+    def write(self, path: Path, text: str, mode: int = 0o644) -> None:
+        write_atomically(self / path, text.encode(), mode)
+
+    def copy(self, source: Path, path: Path) -> None:
+        write_atomically(self / path, source.read_bytes(), 0o644)
+
+    def remove(self, *paths: Path) -> None:
+        for path in paths:
+            delete(self / path)
+
+    def create_users(self, definition: Path) -> None:
+        run("systemd-sysusers", *self._root_option(), self / definition)
+
+    def enable(self, *units: str, enabled: bool = True) -> None:
+        run("systemctl", *self._root_option(), "enable" if enabled else "disable", *units)
+
+    def systemctl(self, *arguments: str) -> None:
+        """An image has nothing running."""
+        if self.is_running:
+            run("systemctl", *arguments)
+
+    def stop(self, *units: str) -> None:
+        """As patterns, which need not match anything."""
+        self.systemctl("stop", *(f"{unit}*" for unit in units))
+
+    def take_up_changes(self) -> None:
+        self.systemctl("daemon-reload")
+        self.systemctl("try-reload-or-restart", "dbus.service")
+
+    def _root_option(self) -> list[str]:
+        return [f"--root={self.root}"] if self.is_image else []

@@ -1,0 +1,75 @@
+import json
+import shutil
+
+import pytest
+
+from maxd import models
+from maxd.policy.document import Document
+from maxd.policy.schema import Policy
+
+WANTED = "etc/systemd/system/maxd.service.wants/maxd-agent@{}.service"
+COMMAND = "etc/systemd/system/maxd-agent@{}.service.d/command.conf"
+
+
+def agents(image):
+    return Document(image.policy).parse(Policy).agents
+
+
+def test_one_command_adds_an_agent_and_one_takes_it_away(image):
+    before = image.files()
+    image.maxd("agent add", "back-room", "--wake-word", "Hey Jarvis", "--allow", "communication", "--", "butler", "5 %")
+    files, entry = image.files(), agents(image)["back-room"]
+    assert (entry.user, entry.wake_words[0].model, entry.allow) == ("maxd-back-room", "hey_jarvis", ("communication",))
+    assert b'ExecStart=:/usr/local/lib/maxd/bin/butler "5 %%"\n' in files[COMMAND.format("back-room")]
+    assert WANTED.format("back-room") in files
+    assert b"\nmaxd-back-room:" in files["etc/passwd"]
+    activation = files["usr/local/share/dbus-1/system-services/org.maxd.Agent.back_room.service"]
+    assert b"SystemdService=maxd-agent@back-room.service" in activation
+    image.maxd("agent remove", "back-room")
+    changed = {name for name, _ in set(image.files().items()) ^ set(before.items())}
+    assert {name.rstrip("-") for name in changed} <= {"etc/passwd", "etc/group", "etc/shadow", "etc/gshadow"}
+
+
+def test_adding_again_changes_the_command_and_leaves_the_entry(image):
+    image.maxd("agent add", "butler", "--wake-word", "alexa", "--", "butler")
+    policy = image.policy.read_text()
+    image.maxd("agent add", "butler", "--on-demand", "--", "butler", "--fast")
+    assert b"butler --fast\nRestart=on-failure" in image.files()[COMMAND.format("butler")]
+    assert WANTED.format("butler") not in image.files()
+    assert image.policy.read_text() == policy
+
+
+def test_a_model_of_the_users_own_is_put_where_the_daemon_can_read_it(image, tmp_path):
+    shutil.copy(models.model_folder() / "alexa.npz", tmp_path / "jeeves.npz")
+    image.maxd("agent add", "butler", "--wake-word", "jeeves.npz", "--", "butler", cwd=tmp_path)
+    assert agents(image)["butler"].wake_words[0].model == "jeeves"
+    assert "usr/local/share/maxd/models/jeeves.npz" in image.files()
+
+
+def test_what_is_refused_changes_nothing(image, tmp_path):
+    image.policy.write_text(json.dumps({"agents": {"old": {"user": "maxd-old", "wake_words": "alexa"}}}))
+    (tmp_path / "broken.npz").write_text("not a model")
+    (image.root / "home/pi/bot").mkdir(parents=True)
+    (image.root / "home/pi/bot/main.py").touch()
+    before = image.files()
+    for line, cause in [
+        ("../etc -- butler", "an agent's id is"),
+        ("new --wake-word alexa -- butler", "already belongs to old"),
+        ("new --wake-word hey_jervis -- butler", "did you mean 'hey_jarvis'"),
+        ("new --wake-word broken.npz -- butler", "broken.npz"),
+        ("new -- buttler", "there is no program"),
+        ("new -- python /home/pi/bot/main.py", "add --read /home/pi/bot"),
+        ("old --wake-word hey_jarvis -- butler", "the policy has old already"),
+    ]:
+        assert cause in image.maxd("agent add", *line.split(), fails=True, cwd=tmp_path)
+    assert "the policy has: old" in image.maxd("agent remove", "new", fails=True)
+    assert image.files() == before
+
+
+@pytest.mark.parametrize("purge", [False, True])
+def test_removing_keeps_what_the_agent_stored_unless_it_purges(image, purge):
+    image.maxd("agent add", "butler", "--", "butler")
+    state = image.root / "var/lib/maxd-agents/butler"
+    state.mkdir(parents=True)
+    image.maxd("agent remove", "butler", *["--purge"] * purge)
+    assert state.exists() != purge

@@ -1,0 +1,101 @@
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from maxd.errors import MaxdError
+from maxd.install import program
+from maxd.install.system import DATA, System
+
+UNITS = sorted((DATA / "systemd").glob("maxd*.service"))
+needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd's tools")
+
+
+def test_it_lays_down_a_device_that_others_can_read_whatever_the_umask(first_install):
+    files = first_install.files()
+    assert files["etc/maxd/policy.yaml"] == (DATA / "config/policy.yaml").read_bytes()
+    assert {
+        "etc/systemd/system/multi-user.target.wants/maxd.service",
+        "etc/systemd/system/maxd.service.wants/maxd-panel.service",
+        "etc/dbus-1/system.d/org.maxd.Manager1.conf",
+        "usr/local/share/dbus-1/system-services/org.maxd.Manager1.service",
+        "usr/local/share/maxd/models/alexa.npz",
+        "usr/local/bin/maxd",
+        *(f"etc/udev/rules.d/{rules.name}" for rules in (DATA / "hardware").glob("*.rules")),
+    } <= set(files)
+    assert re.search(rb"^audio:.*maxd$", files["etc/group"], re.MULTILINE)
+    closed = ["find", "usr", "etc/maxd", "!", "-type", "l", "(", "!", "-perm", "-o=r", "-o", "-perm", "/go=w", ")"]
+    assert not subprocess.check_output(closed, cwd=first_install.root)
+
+
+def test_the_copy_stands_alone_and_has_the_users_own_agents(first_install):
+    copy = first_install.root / "usr/local/lib/maxd"
+    script = "import maxd.cli.install, maxd_agents, numpy, sys; print(*sys.path, maxd.__file__, numpy.__file__)"
+    python = (copy / "bin/python").resolve()
+    for path in subprocess.check_output([copy / "bin/python", "-BIc", script], text=True).split():
+        assert Path(path).is_relative_to(copy) or Path(path).is_relative_to(python.parents[1])
+    assert not python.is_relative_to(Path.home())
+    assert list(copy.glob("lib/*/site-packages/maxd/data/systemd/maxd.service"))
+    assert subprocess.check_output([copy / "bin/python", copy / "bin/butler"]) == b"at your service\n"
+    assert not list(copy.glob("lib/*/site-packages/draft*"))
+    assert "draft is editable, so it is left out" in first_install.output
+
+
+def test_an_upgrade_keeps_policy_agents_and_choices_and_drops_old_code(image):
+    image.maxd("agent add", "butler", "--", "butler")
+    image.policy.write_text(image.policy.read_text() + "# mine\n")
+    (image.root / "etc/systemd/system/maxd.service.wants/maxd-panel.service").unlink()
+    stale = image.root / "usr/local/lib/maxd/stale"
+    stale.touch()
+    before = image.files()
+    image.maxd("install", "--no-models")
+    assert image.files() == before
+    assert not stale.exists()
+
+
+def test_the_installed_copy_repairs_the_rest_and_says_that_it_is_no_upgrade(image):
+    before = image.files()
+    (image.root / "etc/dbus-1/system.d/org.maxd.Manager1.conf").unlink()
+    image.python = image.root / "usr/local/lib/maxd/bin/python"
+    assert "To upgrade" in image.maxd("install", "--no-models")
+    assert image.files() == before
+
+
+def test_uninstall_keeps_what_is_the_users_unless_it_purges(image):
+    image.maxd("agent add", "butler", "--", "butler")
+    launcher = image.root / "usr/local/bin/maxd"
+    launcher.unlink()
+    launcher.write_text("pip put this here")
+    image.maxd("uninstall")
+    left = image.files()
+    assert "butler" in image.policy.read_text()
+    assert not [name for name in left if "dbus" in name or name.startswith("usr/local/lib")]
+    assert not (image.root / "usr/local/lib/maxd").exists()
+    image.maxd("uninstall", "--purge")
+    assert [name for name in image.files() if "maxd" in name] == ["usr/local/bin/maxd"]
+
+
+@needs_systemd
+def test_a_link_out_of_the_image_is_not_followed(tmp_path):
+    (tmp_path / "image").mkdir()
+    (tmp_path / "image/etc").symlink_to(tmp_path)
+    with pytest.raises(MaxdError, match="leads out of"):
+        System(tmp_path / "image").write(Path("/etc/file"), "")
+
+
+def test_a_python_that_only_a_home_has_is_refused_with_the_fix(monkeypatch, tmp_path):
+    (tmp_path / "python").touch()
+    monkeypatch.setattr("sys.executable", str(tmp_path / "python"))
+    monkeypatch.setattr(program, "PYTHON", "python3.99")
+    with pytest.raises(MaxdError, match="made with /usr/bin/python3"):
+        program._interpreter()
+
+
+@needs_systemd
+@pytest.mark.parametrize("unit", UNITS, ids=lambda unit: unit.name)
+def test_units_are_valid_and_closed(unit):
+    subprocess.run(["systemd-analyze", "security", "--offline=true", "--threshold=20", unit], check=True)
+    said = subprocess.run(["systemd-analyze", "verify", "--recursive-errors=no", unit], capture_output=True, text=True)
+    assert not [line for line in said.stderr.splitlines() if "is not executable" not in line]
