@@ -1,0 +1,165 @@
+"""The checks, in the order in which one fault would cause the next."""
+
+import asyncio
+import shutil
+import subprocess
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from maxd import models
+from maxd.bus.connection import Connection
+from maxd.bus.proxy import Proxy
+from maxd.doctor import Finding, cards, listening
+from maxd.errors import DaemonUnavailable, MaxdError, NotAuthorized
+from maxd.hearing.path import Hearing
+from maxd.install.system import UNITS
+from maxd.policy.load import Loaded, load_policy
+from maxd.policy.schema import Audio
+from maxd.testing import simulate
+
+PATIENCE = 10
+State = dict[str, Any]
+
+
+class Doctor:
+    def __init__(self, bus: str, report: Callable[[Finding], None], *, with_sound: bool) -> None:
+        self._bus, self._report, self._with_sound = bus, report, with_sound
+
+    async def examine(self, policy_file: Path | None) -> None:
+        loaded = self._check_policy(policy_file)
+        audio = loaded.policy.audio if loaded else Audio()
+        try:
+            state = await self._check_daemon()
+        except MaxdError:  # reported; it is there, and holds the cards
+            return self._report(Finding("skipped", "audio", "it cannot be checked without the daemon's help"))
+        if state:
+            self._check_state(state)
+        if state["audio"]["speaker"] == "off" if state else not audio.enabled:
+            return self._report(Finding("skipped", "audio", "the policy has audio.enabled set to false"))
+        if not all(name.startswith("room:") for name in (audio.input, audio.output)):
+            self._report(cards.check_cards())
+        if state:
+            return await self._check_audio(self._bus, state, audio)
+        self._report_all(cards.check_own_access())
+        # A daemon of its own, with no agents, opens the cards just as the real one would.
+        async with simulate({"audio": audio.model_dump()}) as stand_in:
+            return await self._check_audio(stand_in.bus, await stand_in.state(), audio)
+
+    def _report_all(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self._report(finding)
+
+    def _check_policy(self, file: Path | None) -> Loaded | None:
+        if file is None:
+            self._report(
+                Finding("skipped", "policy", "none is installed, so defaults are assumed", "name it with --config")
+            )
+            return None
+        try:
+            loaded = load_policy(file, system_bus=self._bus == "system", need_models=False)
+        except MaxdError as error:
+            self._report(Finding("fault", "policy", str(error), "correct that, then run maxd reload"))
+            return None
+        self._report(Finding("ok", "policy", str(file)))
+        if self._bus == "system":
+            self._report_all(cards.check_agents_access(loaded.uids))
+        if loaded.policy.audio.enabled:
+            self._report(_check_models([binding.word for binding in loaded.bindings.values()]))
+        return loaded
+
+    async def _check_daemon(self) -> State | None:
+        """None if it is not running. Raises if it is, but will not say how it fares."""
+        try:
+            (await Connection.open(self._bus)).close()
+        except DaemonUnavailable as error:
+            self._report(_fault("bus", str(error)))
+            return None
+        self._report(Finding("ok", "bus", self._bus))
+        try:
+            async with asyncio.timeout(PATIENCE):
+                with await Proxy.connect(self._bus) as daemon:
+                    state: State = await daemon.device("GetState")
+        except DaemonUnavailable:
+            self._report(_why_not_running(self._bus))
+            return None
+        except NotAuthorized as error:
+            self._report(_fault("permissions", str(error)))
+            raise
+        except TimeoutError:
+            self._report(Finding("fault", "daemon", f"it did not answer within {PATIENCE} s", "restart it"))
+            raise DaemonUnavailable from None
+        self._report(Finding("ok", "daemon", "it is running, and this user may operate the device"))
+        return state
+
+    def _check_state(self, state: State) -> None:
+        if problem := state.get("settings_problem"):
+            self._report(_fault("settings", problem))
+        for id, presence in state["agents"].items():
+            if presence == "running":
+                self._report(Finding("ok", "agents", f"{id} is running"))
+            else:
+                fix = f"unless it starts on demand, see why with: systemctl status maxd-agent@{id}"
+                self._report(Finding("warning", "agents", f"{id} is {presence}", fix))
+
+    async def _check_audio(self, bus: str, state: State, audio: Audio) -> None:
+        # A microphone that gives zeros is open, and its other channels are worth a look.
+        is_open = {part: status == "ok" or "only zeros" in status for part, status in state["audio"].items()}
+        for part, status in state["audio"].items():
+            if is_open[part]:
+                self._report(Finding("ok", part, f"{audio.output if part == 'speaker' else audio.input} is open"))
+            else:
+                self._report(_fault(part, status))
+                self._report_all(cards.explain_holders(part))
+        if not is_open["microphone"]:
+            return self._report(Finding("skipped", "levels", "there is no microphone"))
+        if state["muted"]:
+            return self._report(Finding("warning", "levels", "the microphone is muted", "maxd unmute"))
+        obstacle = self._obstacle_to_sound(state, is_open["speaker"])
+        try:
+            measurement = await listening.measure(bus, with_sound=not obstacle)
+        except (TimeoutError, MaxdError) as error:
+            cause = str(error) or "the sound stopped moving"
+            return self._report(Finding("fault", "levels", f"the test was cut short: {cause}", "run it again"))
+        return self._report_all([*listening.judge(measurement, audio), *filter(None, [obstacle])])
+
+    def _obstacle_to_sound(self, state: State, has_speaker: bool) -> Finding | None:
+        if not self._with_sound or not has_speaker:
+            return Finding("skipped", "loop", "no test sound was played")
+        if not state["volume"]:
+            return Finding("warning", "loop", "the volume is 0", "maxd volume 50%")
+        if "dialog" in state or "setup" in state or any(each["type"] != "content" for each in state["activities"]):
+            return Finding("skipped", "loop", "the device is in use", "run it again when only music plays, or nothing")
+        return None
+
+
+def _fault(area: str, message: str) -> Finding:
+    """maxd words its errors as "cause: fix"."""
+    cause, _, fix = message.partition(": ")
+    return Finding("fault", area, cause, fix or "wait a moment; if it lasts, see journalctl -u maxd")
+
+
+def _check_models(words: list[models.Word]) -> Finding:
+    if not words:
+        return Finding("warning", "models", "the policy has no wake word", "give an agent wake_words")
+    if missing := [word.name for word in words if not word.model.is_absolute()]:
+        return Finding("fault", "models", f"{', '.join(missing)}: not in {models.model_folder()}", "maxd models fetch")
+    try:
+        Hearing(words)
+    except MaxdError as error:
+        return Finding(
+            "fault", "models", str(error), "replace the file; for a default model: maxd models fetch --force"
+        )
+    return Finding("ok", "models", ", ".join(word.name for word in words))
+
+
+def _why_not_running(bus: str) -> Finding:
+    if bus != "system" or not (UNITS / "maxd.service").exists() or not shutil.which("systemctl"):
+        return Finding("fault", "daemon", "it is not running", "install it with maxd install, or start maxd run")
+    show = ["systemctl", "show", "--value", "--property=Result", "maxd.service"]
+    result = subprocess.run(show, capture_output=True, text=True).stdout.strip()
+    if result in ("", "success"):
+        return Finding("fault", "daemon", "it is not running", "sudo systemctl start maxd")
+    return Finding(
+        "fault", "daemon", f"its service failed ({result})", "see why with journalctl -u maxd, then start it"
+    )
