@@ -1,148 +1,103 @@
-"""The echo canceller."""
+"""Predicts the echo of what was played, and subtracts it from the microphone.
+
+    playback -> reference -> position -> loudspeaker -> room -> echo
+                             \\________ model _________/
+
+The model learns from every hop. Three parts keep it in the right place, each finer than the last: `alignment` (time
+stamps, to some milliseconds), `jumps` (a search for the known echo, to part of a sample) and `tracker` (drift).
+`scout` makes the first model, and a new one if the old stops fitting. Nothing is suppressed: what turns down the
+echo's remains turns down the user too, and costs wake words.
+"""
 
 import math
-from collections import deque
-from copy import deepcopy
 
-import numpy as np
-
-from maxd.hearing.echo import delay
-from maxd.hearing.echo.alignment import STAMP_ERROR, Alignment
-from maxd.hearing.echo.drift import Tracker
+from maxd.hearing.arrays import HOP, Floats
+from maxd.hearing.echo.alignment import Alignment
+from maxd.hearing.echo.jumps import Follower
 from maxd.hearing.echo.model import Model
 from maxd.hearing.echo.reference import Reference
-from maxd.hearing.echo.room import TAPS, Room
-from maxd.hearing.echo.signals import BLOCK, MS, RATE, Samples, energy
+from maxd.hearing.echo.room import FLAT, TAPS, Room
+from maxd.hearing.echo.scout import HISTORY, Scout
+from maxd.hearing.echo.signals import MS, energy, is_sound
+from maxd.hearing.echo.tracker import Tracker
 
-LEAD = 8 * MS  # taps kept ahead of the direct sound
-HISTORY = 8
-SEARCHES = 12
-LOG = lambda *a: None
-PRIOR = 1.0
-FIRST = 4.0
-SURE = 10
+STOPGAP_HOPS = 12
+NO_ECHO = 8  # after this many misses by the scout
 
 
 class Canceller:
+    """Not thread-safe. `reduction` is by how many dB the microphone has lately been made quieter."""
+
     def __init__(self) -> None:
         self.reduction = 0.0
         self._reference = Reference()
-        self._alignment = Alignment(self._reference)
-        self._model = Model(self._reference, Room(FIRST, placed=False), Tracker(), 0)
-        self._placed = False
-        self._history: deque[tuple[Samples, Samples]] = deque(maxlen=HISTORY)
-        self._idle = 1
-        self._unsure = 0
-        self._searches = 0.0
-        self._wait = 0
+        self._alignment = Alignment(self._reference.clock)
+        self._scout = Scout(self._reference, self._alignment)
+        self._learnt: tuple[Model, Follower] | None = None
+        self._stopgap: Model | None = None
+        self._stopgap_hops = 0
+        self._idle_hops = 1
+        self._heard_energy = self._left_energy = 0.0
 
-    def play(self, samples: Samples, position: int, time: float) -> None:
+    def play(self, samples: Floats, position: int, time: float) -> None:
+        """Takes (frames, channels) that sound at `time`, from frame `position` on the speaker's own clock."""
         self._reference.add(samples, position, time)
 
-    def cancel(self, samples: Samples, time: float) -> Samples:
+    def cancel(self, samples: Floats, time: float) -> Floats:
+        """Takes HOP samples, the first captured at `time`, and returns them less the echo."""
         self._alignment.tick(time)
-        self._model.advance()
-        if not self._audible():
-            self._idle += 1
-            self.reduction = 0.0
+        if self._learnt:
+            self._learnt[0].advance()
+        if not (self._audible() and is_sound(samples)):
+            self._idle_hops += 1
+            self.reduction = self._heard_energy = self._left_energy = 0.0
             return samples
-        self._anchor()
-        error = self._model.predict(samples)
-        if self._placed:
-            error = self._follow_jump(samples, error)
-        out = self._model.learn()
-        self._history.append((samples.copy(), error))
-        rival = self._start_afresh()
-        if rival is not None:
-            out = rival
-        self.reduction += 0.1 * (10 * math.log10(energy(samples) / energy(out)) - self.reduction)
-        return out
+
+        error, left = self._subtract(samples, *self._learnt) if self._learnt else self._make_do(samples)
+        self._idle_hops = 0
+        if better := self._scout.look(samples, error, self._learnt[0] if self._learnt else None):
+            model, left = better
+            self._alignment.found(model.position)
+            self._learnt, self._stopgap = (model, Follower(model, self._alignment)), None
+        # As when the loudspeaker has just been switched off: subtracting would add an echo.
+        if energy(left) > 2 * energy(samples):
+            left = samples
+        self._heard_energy = 0.85 * self._heard_energy + energy(samples)
+        self._left_energy = 0.85 * self._left_energy + energy(left)
+        self.reduction = max(0.0, 10 * math.log10(self._heard_energy / self._left_energy))
+        return left
 
     def _audible(self) -> bool:
         if not self._reference:
             return False
         first, last = self._alignment.window()
-        self._reference.drop_before(first - HISTORY * BLOCK - TAPS)
-        return self._reference.sounds(first - TAPS // 2, last + BLOCK)
+        self._reference.drop_before(first - HISTORY * HOP - TAPS)
+        return self._reference.sounds(first - TAPS // 2, last + HOP)
 
-    def _anchor(self) -> None:
-        if self._idle and not self._placed:
-            self._model = Model(self._reference, Room(FIRST, placed=False), Tracker(), self._alignment.stamped + 40 * MS)
-            self._history.clear()
-            self._idle = self._wait = 0
-        if not self._placed:
-            return
-        model, expected = self._model, self._alignment.expected
-        first, last = self._alignment.window()
-        astray = abs(model.position - expected) > STAMP_ERROR
-        if self._idle or not first <= model.position <= last:
-            model.move(expected if astray else model.position)
-            if astray or model.tracker.coast(self._idle * BLOCK) > 0.2:
-                self._unsure = SEARCHES
-            model.tracker.loosen(0.2 if self._placed else 0)
-            self._history.clear()
-            self._idle, self._searches, self._wait = 0, SEARCHES, 0
-        self._astray = astray
+    def _subtract(self, heard: Floats, model: Model, follower: Follower) -> tuple[Floats, Floats]:
+        """What is left of `heard` before learning from it, and after."""
+        if self._idle_hops or not self._alignment.allows(model.position):
+            follower.resume(self._idle_hops)
+            self._scout.forget()
+        error = model.predict(heard)
+        if follower.follow(heard, error):
+            error = model.predict(heard)
+            self._scout.forget()
+        return error, model.learn()
 
-    def _follow_jump(self, heard: Samples, error: Samples) -> Samples:
-        model = self._model
-        self._searches = min(self._searches + 0.25, SEARCHES)
-        sharp = delay.sharpen(heard)
-        left = energy(delay.sharpen(error))
-        if left < 0.05 * energy(sharp):
-            self._unsure = max(self._unsure - 4, 0)
-            model.proven = True
-            self._alignment.found(model.position, 0.05)
-            return error
-        unsure = self._unsure or self._astray
-        model.proven |= left < 0.25 * energy(sharp)
-        if self._searches < 1 or not (unsure or model.proven):
-            self._unsure = 0
-            return error
-        self._searches -= 1
-        first, last = self._alignment.window()
-        echo = delay.sharpen(model.sweep(first, last - first + BLOCK))
-        index, best = delay.known_echo(echo, sharp)
-        if best < (0.9 if unsure else 0.4) * min(left, energy(sharp)) and abs(first + index - model.position) > 0.2:
-            LOG("jump", self._alignment._count / RATE, first + index - model.position, best / left, unsure)
-            model.move(first + index)
-            model.tracker.loosen(0.2)
-            self._unsure = self._unsure or 4
-            return model.predict(heard)
-        return error
+    def _make_do(self, heard: Floats) -> tuple[Floats, Floats]:
+        """Until the delay is known, a model that allows for any delay takes out what it can.
 
-    def _start_afresh(self) -> Samples | None:
-        self._wait -= 1
-        if self._wait > 0:
-            return None
-        self._wait = 4 if self._placed or len(self._history) == HISTORY else 1
-        heard, errors = map(np.concatenate, zip(*self._history, strict=True))
-        if self._placed and (len(self._history) < 4 or energy(errors) < 0.1 * energy(heard)):
-            return None
-        first, last = self._alignment.window()
-        past = len(heard) - BLOCK
-        played = self._reference.read(first - past, last - first + len(heard)).mean(0)
-        if self._placed and delay.direct_sound(played, errors)[1] < 8:
-            return None
-        index, score = delay.direct_sound(played, heard)
-        if score < (8 if self._placed else SURE):
-            return None
-        gain = PRIOR * energy(heard) / energy(played[index : index + len(heard)])
-        tracker = deepcopy(self._model.tracker) if self._placed else Tracker()
-        tracker.loosen(0)
-        rival = Model(self._reference, Room(min(gain, 1e4), placed=True), tracker, first - past + index + LEAD - BLOCK)
-        history = []
-        for block, _ in self._history:
-            rival.advance()
-            history.append((block, rival.predict(block)))
-            out = rival.learn()
-        ratio = sum(energy(e) for _, e in history[-2:]) / energy(errors[-2 * BLOCK :])
-        LOG("rival", self._alignment._count / RATE, self._alignment.stamped - rival.position, score, ratio)
-        if self._placed and ratio > 0.5:
-            self._wait = HISTORY
-            return None
-        self._model, self._placed, self._unsure = rival, True, 0
-        self._history.extend(history)
-        self._history = deque(history, HISTORY)
-        self._alignment.found(rival.position)
-        return out
+        It takes some of the user's voice with it, so it soon retires: there may be no echo to find, as with headphones.
+        """
+        if self._idle_hops:
+            self._scout.forget()
+        if self._idle_hops and self._scout.misses < NO_ECHO:
+            self._stopgap = Model(self._reference, Room(1, FLAT), Tracker(), self._alignment.stamped + 40 * MS - HOP)
+            self._stopgap_hops = STOPGAP_HOPS
+        if not (self._stopgap and self._stopgap_hops):
+            return heard, heard
+        self._stopgap_hops -= 1
+        self._stopgap.advance()
+        self._stopgap.predict(heard)
+        return heard, self._stopgap.learn()

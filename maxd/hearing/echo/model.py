@@ -2,72 +2,99 @@
 
 import numpy as np
 
+from maxd.hearing.arrays import HOP, Floats
 from maxd.hearing.echo import loudspeaker, room
-from maxd.hearing.echo.drift import Tracker
 from maxd.hearing.echo.reference import Reference
-from maxd.hearing.echo.signals import BLOCK, Samples, Spectra
+from maxd.hearing.echo.signals import Spectra, backward, energy, fast_size, forward
+from maxd.hearing.echo.tracker import Tracker
 
-_FROM_MIDDLE = np.arange(-BLOCK // 2, BLOCK // 2, dtype=np.float32)
-_SLOPE = (1j * room.OMEGA).astype(np.complex64)
-POST = 1
+_FROM_MIDDLE = np.arange(-HOP // 2, HOP // 2, dtype=np.float32)
+_OMEGA = np.linspace(0, np.pi, room.BINS, dtype=np.float32)
+_SLOPE = (1j * _OMEGA).astype(np.complex64)  # multiplying a spectrum by this differentiates
+# Cut edges spread over all frequencies alike, and would pass for strong evidence that a voice is echo.
+_TAPER = np.sin(np.pi / 2 * np.minimum((HOP / 2 - abs(_FROM_MIDDLE + 0.5)) / 48, 1)) ** 2
+FULL_SCALE = 0.99
+SETTLED = 100  # hops
+ENOUGH = 0.001  # of the energy heard: 30 dB down, the echo troubles nobody, and work can be saved
 
 
 class Model:
+    """Each hop: `advance`, `predict` (again after a `move`), `learn`."""
+
     def __init__(self, reference: Reference, path: room.Room, tracker: Tracker, position: float) -> None:
-        self._reference = reference
-        self.room = path
         self.tracker = tracker
-        self.position = position  # in the playback, of the room's first tap as the block begins
-        self._frames = np.zeros((1 + loudspeaker.CURVES, 2, room.PARTS, room.BINS), np.complex64)
-        self._stereo = 0  # how many more blocks the side channel matters for
+        self.position = position  # in the playback, of the room's first tap as the hop begins; fractional
+        self._reference = reference
+        self._room = path
+        self._frames = np.zeros((loudspeaker.TERMS, 2, room.PARTS, room.BINS), np.complex64)
+        self._stereo = 0  # for how many more hops the side channel matters
         self._stale = True
-        self.proven = False
+        self._error: Floats = np.zeros(HOP, np.float32)
+        self._hops = 0
+        self._rested = False
+        self._paid = True  # whether the last learning halved the error
 
     def advance(self) -> None:
-        self.position += BLOCK * (1 + self.tracker.drift)
+        self.position += HOP * (1 + self.tracker.drift)
 
     def move(self, position: float) -> None:
         self.position = position
+        self.tracker.retime(within=0.2)
+        self._hops = min(self._hops, SETTLED - 8)  # no rest while the timing is refined
         self._stale = True
 
-    def predict(self, heard: Samples) -> Samples:
-        """`heard` less the echo that was expected in it. Call `learn` next."""
+    def predict(self, heard: Floats) -> Floats:
+        """`heard` less the echo that was expected in it."""
         for age in reversed(range(room.PARTS if self._stale else 1)):
-            self._push(self.position - age * BLOCK * (1 + self.tracker.drift))
+            self._push(self.position - age * HOP * (1 + self.tracker.drift))
         self._stale = False
-        echoes = self.room.echo(self._played())
+        echoes = self._room.echo(self._played())
         echo = self.tracker.weights @ echoes
-        self._effects = room.block(np.vstack([echo * _SLOPE, echo, echoes[1:]]))
-        # Drift also stretches the block itself, by too little to need resampling.
-        estimate = self._effects[1] + np.float32(self.tracker.drift) * _FROM_MIDDLE * self._effects[0]
-        self._error = heard - estimate
-        if np.abs(heard).max() > 0.99:
+        self._effects = room.waveform(np.vstack([echo * _SLOPE, echo, echoes[1:]]))
+        # Drift also stretches the hop itself, by too little to need resampling.
+        error: Floats = heard - self._effects[1] - self.tracker.drift * _FROM_MIDDLE * self._effects[0]
+        self._error = error
+        self._enough = ENOUGH * energy(heard)
+        if np.abs(heard).max() > FULL_SCALE:
             # A saturated sample says only that the sound was at least that loud.
-            hidden = (np.abs(heard) > 0.99) & (self._error * heard < 0)
+            hidden = (np.abs(heard) > FULL_SCALE) & (self._error * heard < 0)
             self._error[hidden] = 0
             self._effects[:, hidden] = 0
-        return self._error
+        return error
 
-    def learn(self) -> Samples:
-        """Learns from the block just predicted, and returns what is left of it."""
-        spectra = room.spectrum(np.vstack([self._error, self._effects]))
+    def learn(self) -> Floats:
+        """Learns from the hop just predicted, and returns what is then left of it."""
+        self.tracker.wander()
+        self._hops += 1
+        if self._may_rest():
+            self._rested = True
+            return self._error
+        spectra = room.spectrum(np.vstack([self._error, self._effects]) * _TAPER)
         error, effects = spectra[0], spectra[1:]
         frames = self._played()
         driven = (self.tracker.weights @ frames.reshape(len(frames), -1)).reshape(frames.shape[1:])
-        step = self.tracker.update(effects, error, self.room.expected(driven, error))
+        step = self.tracker.update(effects, error, self._room.expect(driven, error))
         self.position += float(step[0])
-        self.room.weights *= 1 + step[1]
-        learnt = self.room.learn(driven, error - step @ effects)
-        return self._error - step @ self._effects - POST * learnt
+        self._room.amplify(max(1 + float(step[1]), 0.1))
+        left = self._room.learn(driven, error - step @ effects, self._error - step @ self._effects, self._enough)
+        self._rested, self._paid = False, energy(left) < 0.5 * energy(self._error)
+        return left
 
-    def sweep(self, start: int, length: int) -> Samples:
-        """The echo of `length` samples of playback from `start`, less the room's faint tail."""
-        taps = self.room.taps(parts=2)
-        before = taps.shape[1]
-        size = -(-(before + length) // 2048) * 2048
+    def sweep(self, start: int, length: int) -> Floats:
+        """Roughly the echo at `length` positions from `start`: no loudspeaker, and only the room's first 160 ms."""
+        before = 2 * HOP
         played = loudspeaker.mid_and_side(self._reference.read(start - before, before + length))
-        echo = (room.forward(played, size) * room.forward(taps[: len(played)], size)).sum(0)
-        return np.fft.irfft(echo)[before : before + length] * np.float32(size * size)
+        size = fast_size(before + length)
+        echo = (forward(played, size) * forward(self._room.taps(len(played), parts=2), size)).sum(0)
+        return backward(echo)[before : before + length] * np.float32(size * size)
+
+    def _may_rest(self) -> bool:
+        """Learning is most of the cost, so a settled model that has little to gain skips every other hop."""
+        if self._hops < SETTLED or self._rested:
+            return False
+        error, echo = energy(self._error), self._effects[1]
+        holds_echo = float(self._error @ echo) ** 2 > 0.1 * error * energy(echo)
+        return error < self._enough or not (self._paid or holds_echo)
 
     def _played(self) -> Spectra:
         return self._frames[:, : 2 if self._stereo else 1]
@@ -79,5 +106,6 @@ class Model:
         frames = self._played()
         frames[:, :, 1:] = frames[:, :, :-1]
         frames[:, 1:, 0] = 0
-        spectra = room.forward(loudspeaker.mid_and_side(loudspeaker.curves(played)))
-        frames[:, : len(played), 0] = spectra * np.exp(_SLOPE * np.float32(position - whole))
+        angle = _OMEGA * (position - whole)
+        spectra = forward(loudspeaker.mid_and_side(loudspeaker.terms(played)), room.FRAME)
+        frames[:, : len(played), 0] = spectra * (np.cos(angle) + 1j * np.sin(angle))

@@ -5,7 +5,8 @@ from statistics import median
 
 import numpy as np
 
-from maxd.hearing.echo.signals import MS, RATE, Samples
+from maxd.hearing.arrays import RATE, Floats
+from maxd.hearing.echo.signals import MS, is_sound
 
 KEPT = 10 * RATE
 JITTER = 120 * MS  # a time stamp further than this from its neighbours marks a real break
@@ -33,13 +34,15 @@ class Clock:
 
 
 class Reference:
+    """False while it holds no sound."""
+
     def __init__(self) -> None:
         self.clock = Clock(stamps=25)
-        self._blocks: deque[tuple[int, Samples]] = deque()
+        self._blocks: deque[tuple[int, Floats]] = deque()
         self._base = 0  # keeps positions rising when the speaker's start again
         self._end: int | None = None
 
-    def add(self, samples: Samples, position: int, time: float) -> None:
+    def add(self, samples: Floats, position: int, time: float) -> None:
         if not len(samples):
             return
         start = position + self._base
@@ -47,12 +50,13 @@ class Reference:
             if start < self._end:
                 start = max(self._end, round(time * RATE - self.clock.origin))
                 self._base = start - position
-            if not self._end <= start < self._end + RATE:
+                self.clock.forget()
+            elif start > self._end + RATE:  # the clocks have drifted since the old stamps
                 self.clock.forget()
         self.clock.stamp(start, time)
         self._end = start + len(samples)
         self.drop_before(start - KEPT)
-        if samples.any():
+        if is_sound(samples):
             channels = np.array(samples.T, np.float32, order="C", ndmin=2)
             same = len(channels) == 1 or channels[0].tobytes() == channels[1].tobytes()
             self._blocks.append((start, channels[:1] if same else channels))
@@ -67,7 +71,7 @@ class Reference:
     def sounds(self, start: float, end: float) -> bool:
         return any(at < end and at + block.shape[1] > start for at, block in reversed(self._blocks))
 
-    def read(self, start: int, length: int) -> Samples:
+    def read(self, start: int, length: int) -> Floats:
         """(channels, length), silent where nothing was given. One channel unless left and right differ."""
         out = np.zeros((2, length), np.float32)
         channels = 1
