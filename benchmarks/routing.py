@@ -4,6 +4,7 @@ DATA holds `manifests/*.yaml` and `requests.tsv`, whose lines are the right agen
 """
 
 import asyncio
+import os
 import random
 import re
 import statistics
@@ -103,10 +104,13 @@ async def accuracy(manifests: Sequence[Manifest], requests: Requests, cache: Pat
     print(f"{method:<24}  {'2-3 agents, 3 examples':<22}  {shares(pairs)}")
 
 
-def worker_megabytes() -> int:
+def worker_costs() -> tuple[float, int]:
+    """The CPU seconds that the newest child has used, and its peak memory in MB."""
     children = [pid for path in Path("/proc/self/task").glob("*/children") for pid in path.read_text().split()]
-    peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{children[-1]}/status").read_text())
-    return int(peak[0]) // 1024
+    folder = Path("/proc", children[-1])
+    ticks = sum(map(int, (folder / "stat").read_text().split()[13:15]))
+    peak = re.findall(r"VmHWM:\s*(\d+)", (folder / "status").read_text())
+    return ticks / os.sysconf("SC_CLK_TCK"), int(peak[0]) // 1024
 
 
 async def speed(originals: Sequence[Manifest], requests: Requests, cache: Path, name: str, count: int) -> None:
@@ -115,17 +119,16 @@ async def speed(originals: Sequence[Manifest], requests: Requests, cache: Path, 
         [manifest.id for manifest in manifests],
         [text for _, text in random.Random(1).choices(requests, k=TIMED)],
     )
-    began = time.perf_counter()
     async with started(manifests, cache, name):
-        cold = time.perf_counter() - began
-    began, times = time.perf_counter(), []
+        cold, _ = worker_costs()
+    times = []
     async with started(manifests, cache, name) as router:
-        warm, own = time.perf_counter() - began, time.process_time()
+        (warm, _), own = worker_costs(), time.process_time()
         for text in texts:
             began = time.perf_counter()
             await router.select(text, available=ids)
             times.append(1000 * (time.perf_counter() - began))
-        own, megabytes = 1000 * (time.process_time() - own) / TIMED, worker_megabytes()
+        own, (used, megabytes) = time.process_time() - own, worker_costs()
     keywords = Keywords(originals)
     patterns = list(keywords.patterns.values())  # copies have no words of their own
     keywords.patterns = {id: patterns[n % len(patterns)] for n, id in enumerate(ids)}
@@ -134,7 +137,8 @@ async def speed(originals: Sequence[Manifest], requests: Requests, cache: Path, 
         keywords.first(text)
     print(
         f"{count:3} agents  p50 {statistics.median(times):.1f} ms  p95 {statistics.quantiles(times, n=20)[-1]:.1f} ms  "
-        f"caller's CPU {own:.2f} ms  keywords {1000 * (time.process_time() - began) / TIMED:.2f} ms  "
+        f"CPU: caller {1000 * own / TIMED:.2f} ms  worker {1000 * (used - warm) / TIMED:.2f} ms  "
+        f"keywords {1000 * (time.process_time() - began) / TIMED:.2f} ms  "
         f"first start {cold:.1f} s  restart {warm:.1f} s  worker's peak {megabytes} MB"
     )
 

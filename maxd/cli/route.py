@@ -13,6 +13,8 @@ import structlog
 
 from maxd.errors import InvalidArgument, MaxdError
 from maxd.policy.document import Document
+from maxd.policy.fields import suggest
+from maxd.policy.load import load_policy
 from maxd.policy.routing import Routing
 from maxd.routing import model
 from maxd.routing.manifest import Manifest
@@ -29,30 +31,40 @@ FILE = click.Path(path_type=Path)
 @click.command()
 @click.option("--manifest", "manifests", type=FILE, multiple=True, help="An agent's manifest. More may follow it.")
 @click.argument("more", type=FILE, nargs=-1, metavar="[FILE]...")
+@click.option("--policy", type=FILE, help="A policy, for its routing section and the manifests that it gives.")
 @click.option("--previous-reply", default="", help="What the device said last.")
 @click.option("--continuing", metavar="AGENT", help="The agent that asked to continue.")
 @click.option("--linked", metavar="AGENT", help="The agent that was linked to.")
 @click.option("--language", default="", help="The requests' language, such as en-GB.")
 @click.option("--json", "as_json", is_flag=True, help="One line of JSON a request.")
-def route(manifests: tuple[Path, ...], more: tuple[Path, ...], as_json: bool, **context: Any) -> None:
+def route(
+    manifests: tuple[Path, ...], more: tuple[Path, ...], policy: Path | None, as_json: bool, **context: Any
+) -> None:
     """Shows which agents would get each request on standard input, one a line, and why."""
-    if not manifests:
-        raise click.UsageError("give --manifest, and the requests on standard input")
-    routing = Routing()
+    if not (manifests or policy):
+        raise click.UsageError("give --manifest or --policy, and the requests on standard input")
     declared = _read(manifests + more)
-    if routing.model == model.DEFAULT_MODEL and model.missing():
+    routing, given, agents, base = Routing(), {}, list(declared), Path()
+    if policy:
+        loaded = load_policy(policy, need_models=False)
+        routing, given, base = loaded.policy.routing, loaded.manifests, policy.absolute().parent
+        agents = list(dict.fromkeys([*loaded.policy.agents, *declared]))
+    for id in filter(None, [context["continuing"], context["linked"]]):
+        if id not in agents:
+            raise MaxdError(f"there is no agent {id}; {suggest(id, agents)}")
+    if (declared or given) and routing.model == model.DEFAULT_MODEL and model.missing():
         try:
             model.fetch()
         except MaxdError as error:
             click.echo(printable(error), err=True)
     structlog.configure(logger_factory=structlog.ReturnLoggerFactory())  # problems are shown from the status instead
     router = Router(platformdirs.user_cache_path("maxd") / "routing")
-    router.configure(routing.model_copy(update={"deadline": DEADLINE}), {}, list(declared))
+    router.configure(routing.model_copy(update={"deadline": DEADLINE}), given, agents, base)
     for manifest in declared.values():
         router.declare(manifest.id, manifest)
     with asyncio.Runner() as runner:
         try:
-            _answer_all(runner, router, as_json, context | {"available": list(declared)})
+            _answer_all(runner, router, as_json, context | {"available": agents})
         finally:
             router.close()
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from maxd.routing.encoder import Encoder, Vectors, read_cache, unit, write_cache
 from maxd.routing.evidence import POLICY_OWNERS, Groups, Match
+from maxd.routing.phrases import opening_of
 
 # The centre of an intent's examples is the steadier guide; the nearest one finds an unusual wording.
 NEAREST_SHARE, NEAREST_SHARE_IF_BROAD = 0.3, 0.5
@@ -15,40 +17,53 @@ NEAREST_SHARE, NEAREST_SHARE_IF_BROAD = 0.3, 0.5
 VOTE_SHARE, VOTERS, RIDGE = 0.25, 48, 0.3
 # Intents whose centres are this alike vote for each other, so two agents with the same skill do not split the vote.
 TWINS = 0.8
+# The model hears little but the object in "play Taylor Swift" or "buy batteries". An opening word that only one
+# agent's examples use closes this share of the gap to a full score.
+OPENING_SHARE = 0.25
 
 
 class Examples:
     """One owner's groups, embedded."""
 
-    def __init__(self, groups: dict[str, Vectors]) -> None:
-        sizes = [len(vectors) for vectors in groups.values()]
+    def __init__(self, groups: Groups, vectors: Vectors) -> None:
+        sizes = [len(phrases) for phrases in groups.values()]
         self.names = list(groups)
-        self.vectors = np.concatenate(list(groups.values()))
+        self.vectors = vectors
         self.group_of = np.repeat(np.arange(len(sizes)), sizes)
         self.starts = np.cumsum([0, *sizes[:-1]])
         self.centres = unit(np.add.reduceat(self.vectors, self.starts))
+        self.openings: dict[str, list[int]] = {}
+        """By word, the group of each example that opens with it."""
+        for group, phrases in enumerate(groups.values()):
+            for opening in filter(None, map(opening_of, phrases)):
+                self.openings.setdefault(opening, []).append(group)
 
     def scores(self, request: Vectors, nearest_share: float) -> tuple[Vectors, Vectors]:
         """The likeness of each group, and of each example."""
         each = self.vectors @ request
         nearest = np.maximum.reduceat(each, self.starts)
-        return nearest_share * nearest + (1 - nearest_share) * (self.centres @ request), each
+        groups: Any = nearest_share * nearest + (1 - nearest_share) * (self.centres @ request)
+        return groups, each
 
     def by_name(self, request: Vectors) -> dict[str, float]:
         return dict(zip(self.names, self.scores(request, NEAREST_SHARE_IF_BROAD)[0].tolist(), strict=True))
 
 
-def best_matches(agents: dict[str, Examples], request: Vectors) -> dict[str, Match]:
+def best_matches(agents: dict[str, Examples], request: Vectors, opening: str) -> dict[str, Match]:
     if not agents:
         return {}
     everyone = list(agents.values())
     by_group, likeness = zip(*(examples.scores(request, NEAREST_SHARE) for examples in everyone), strict=True)
-    best = [int(scores.argmax()) for scores in by_group]
-    votes = _votes(everyone, np.concatenate(likeness), best)
-    return {
-        id: Match(float((1 - VOTE_SHARE) * scores[group] + VOTE_SHARE * vote), examples.names[group])
-        for (id, examples), scores, group, vote in zip(agents.items(), by_group, best, votes, strict=True)
-    }
+    votes = _votes(everyone, np.concatenate(likeness), [int(scores.argmax()) for scores in by_group])
+    uses = sum(len(examples.openings.get(opening, ())) for examples in everyone)
+    matches = {}
+    for (id, examples), alike, vote in zip(agents.items(), by_group, votes.tolist(), strict=True):
+        scores = (1 - VOTE_SHARE) * alike + VOTE_SHARE * vote
+        if groups := examples.openings.get(opening):
+            scores[groups] += OPENING_SHARE * (len(groups) / uses) ** 2 * (1 - scores[groups])
+        best = scores.argmax()
+        matches[id] = Match(float(scores[best]), examples.names[best])
+    return matches
 
 
 def _votes(everyone: list[Examples], likeness: Vectors, best: list[int]) -> Vectors:
@@ -77,7 +92,7 @@ class Meaning:
         """Each agent's best match, and the scores of the policy's groups, which are broader than an intent."""
         request, agents = self.encoder.embed(text), dict(self.learnt)
         policy = {owner: agents.pop(owner).by_name(request) for owner in POLICY_OWNERS if owner in agents}
-        return best_matches(agents, request), policy
+        return best_matches(agents, request, opening_of(text)), policy
 
     def learn(self, owner: str, groups: Groups) -> Iterator[None]:
         """Pauses after each phrase that was not in the cache, so that requests are answered meanwhile."""
@@ -91,9 +106,8 @@ class Meaning:
             else:
                 vectors[key] = self.encoder.embed(phrase)
                 yield
-        self.learnt[owner] = Examples(
-            {name: np.array([vectors[keys[phrase]] for phrase in phrases]) for name, phrases in groups.items()}
-        )
+        rows = [vectors[keys[phrase]] for phrases in groups.values() for phrase in phrases]
+        self.learnt[owner] = Examples(groups, np.array(rows))
         if path and vectors.keys() != cached.keys():
             try:
                 write_cache(path, vectors)

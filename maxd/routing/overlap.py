@@ -4,15 +4,12 @@ import math
 from collections import Counter, defaultdict
 
 from maxd.routing.evidence import Groups
-from maxd.routing.phrases import words_of
+from maxd.routing.phrases import FILLERS, words_of
 
 STEM = 5
 # Puts scores on the model's scale, so that one threshold serves both.
 POWER = 0.56
 # A few small manifests cannot show which words are common everywhere.
-FILLERS = """a about am an and any are at be can could did do does for from get give have how i if im in is it know let
-like me my need of on or please should some tell that the there this to want was what whats when where which who why
-will with would you your"""
 FILLER_WEIGHT = 0.4
 
 
@@ -29,7 +26,7 @@ class Overlap:
             for owner, groups in owners.items()
             for name, phrases in groups.items()
         }
-        self._groups, self._fillers = len(counts), _stems(FILLERS)
+        self._groups, self._fillers = len(counts), _stems(" ".join(FILLERS))
         self._spread = Counter(stem for stems in counts.values() for stem in stems)
         self._index: dict[str, list[tuple[tuple[str, str], float]]] = defaultdict(list)
         for group, stems in counts.items():

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import dropwhile
 from typing import NamedTuple
 
 
@@ -27,6 +28,22 @@ def plain(phrase: str) -> str:
 
 def _each(text: str) -> tuple[str, ...]:
     return tuple(part.strip() for part in text.split(","))
+
+
+FILLERS = frozenset(
+    words_of(
+        """a about am an and any are at be can could did do does for from get give have how i if im in is it know let
+        like me my need of on or please should some tell that the there this to want was what whats when where which
+        who why will with would you your"""
+    )
+)
+COURTESIES = frozenset(words_of("please ok okay hey now just can could would will you"))
+
+
+def opening_of(text: str) -> str:
+    """The first word of a command, such as "play" in "could you play some jazz". Empty for one that says little."""
+    words = list(dropwhile(COURTESIES.__contains__, words_of(text)))
+    return words[0] if len(words) > 1 and words[0] not in FILLERS else ""
 
 
 URGENT = {

@@ -3,12 +3,15 @@
 import re
 import signal
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NoReturn
 
 from maxd.routing.evidence import Profile
 from maxd.routing.phrases import mentions, words_of
 
-CPU_SECONDS = 0.05
+# Seconds of CPU for all of one owner's patterns.
+TO_COMPILE, TO_SEARCH = 0.5, 0.05
 
 
 class Overrun(Exception):
@@ -16,7 +19,7 @@ class Overrun(Exception):
 
 
 def _overrun(*_: object) -> NoReturn:
-    raise Overrun
+    raise Overrun("one of them ran away")
 
 
 class Triggers:
@@ -54,26 +57,26 @@ class Triggers:
     def _compile(self, owner: str, on_request: list[str], on_reply: list[str]) -> None:
         self._problems.pop(f"patterns of {owner}", None)
         self._patterns.pop(owner, None)
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                if on_request or on_reply:
-                    compiled = [
-                        [re.compile(pattern, re.IGNORECASE) for pattern in kind] for kind in (on_request, on_reply)
-                    ]
-                    self._patterns[owner] = compiled[0], compiled[1]
-        except re.error as error:
-            self._problems[f"patterns of {owner}"] = f"the patterns of {owner} are off: {error}"
+        if on_request or on_reply:
+            with self._budget(owner, TO_COMPILE), warnings.catch_warnings(action="ignore"):
+                first, second = ([re.compile(p, re.IGNORECASE) for p in kind] for kind in (on_request, on_reply))
+                self._patterns[owner] = first, second
 
     def _search(self, owner: str, text: str, reply: str) -> tuple[bool, bool]:
-        if owner not in self._patterns:
-            return False, False
-        on_request, on_reply = self._patterns[owner]
+        if owner in self._patterns:
+            on_request, on_reply = self._patterns[owner]
+            with self._budget(owner, TO_SEARCH):
+                return any(p.search(text) for p in on_request), any(p.search(reply) for p in on_reply)
+        return False, False
+
+    @contextmanager
+    def _budget(self, owner: str, seconds: float) -> Iterator[None]:
         try:
-            signal.setitimer(signal.ITIMER_VIRTUAL, CPU_SECONDS)
-            found = any(p.search(text) for p in on_request), any(p.search(reply) for p in on_reply)
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        except Overrun:
-            del self._patterns[owner]
-            self._problems[f"patterns of {owner}"] = f"the patterns of {owner} are off: one of them ran away"
-            return False, False
-        return found
+            try:
+                signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+                yield
+            finally:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        except (Overrun, re.error) as error:
+            self._patterns.pop(owner, None)
+            self._problems[f"patterns of {owner}"] = f"the patterns of {owner} are off: {error}"

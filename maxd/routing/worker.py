@@ -39,15 +39,13 @@ class Worker:
         self._triggers.update(id, profile)
         self._learn(id, profile["groups"])
 
-    def study(self) -> None:
-        """Embeds one phrase, or finishes with one owner."""
-        owner, lesson = next(iter(self.lessons.items()))
+    def study(self, owner: str) -> None:
+        """Embeds one more of its phrases, or finishes."""
         try:
-            next(lesson)
+            next(self.lessons[owner])
         except StopIteration:
             del self.lessons[owner]
-            if not self.lessons:
-                self._overlap = None
+            self._overlap = None
 
     def examine(self, text: str, gist: str, reply: str) -> dict[str, Any]:
         learnt = self._meaning.learnt if self._meaning else {}
@@ -86,7 +84,7 @@ class Worker:
             self._groups[owner] = groups
             if self._meaning:
                 self.lessons[owner] = self._meaning.learn(owner, groups)
-                self.study()  # which is all that a cached manifest needs
+                self.study(owner)  # which is all that a cached manifest needs
 
     def _load_model(self, setup: Setup) -> "Meaning | None":
         if setup["model"] is None:
@@ -139,7 +137,7 @@ def main() -> None:
     send(None)
     while True:
         while worker.lessons and inbox.empty():
-            worker.study()
+            worker.study(next(iter(worker.lessons)))
             if not worker.lessons:
                 send(None)
         while settling and not worker.lessons:
