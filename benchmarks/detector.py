@@ -105,7 +105,7 @@ def main(recordings: tuple[str, ...], paced: int) -> None:
     row("Memory (RSS), MB", ours[1], theirs[1])
 
     with tempfile.TemporaryDirectory() as folder:  # copies, so that the thirty share no weights
-        many = [Word(str(i), shutil.copy(words[i % 3].model, Path(folder, f"{i}.npz"))) for i in range(30)]
+        many = [Word(str(i), Path(shutil.copy(words[i % 3].model, f"{folder}/{i}.npz"))) for i in range(30)]
         three, thirty = costs([maxd(words), maxd(many)], speech)
     print(f"Thirty words, speech, flat out: {thirty:.2f} ms a second, {thirty / three:.1f} times the cost of three")
 

@@ -72,6 +72,6 @@ def _nodes(graph: dict[int, list[Any]]) -> Iterator[dict[int, list[Any]]]:
 
 def _fields(message: bytes) -> dict[int, list[Any]]:
     fields = defaultdict(list)
-    for field in UnknownFieldSet(Empty.FromString(message)):
+    for field in UnknownFieldSet(Empty.FromString(message)):  # type: ignore[attr-defined]  # the stubs lack __iter__
         fields[field.field_number].append(field.data)
     return fields

@@ -44,7 +44,7 @@ def _unpack_wheel(work: Path) -> Path:
     options = ["--no-deps", "--only-binary=:all:", "--require-hashes", "-r", str(requirements), "--target", str(target)]
     # pip draws its progress bar on standard output.
     output = 2 if sys.stderr.isatty() else subprocess.DEVNULL
-    result = subprocess.run([*_installer(), *options], stdout=output, stderr=subprocess.PIPE, text=True)
+    result = subprocess.run([*_installer(work), *options], stdout=output, stderr=subprocess.PIPE, text=True)
     if result.returncode:
         lines = [line.strip() for line in result.stderr.strip().splitlines()]
         errors = [index for index, line in enumerate(lines) if line.startswith("ERROR")]
@@ -53,13 +53,13 @@ def _unpack_wheel(work: Path) -> Path:
     return target
 
 
-def _installer() -> list[str]:
-    """An environment with no pip was made by uv, whose settings then name the user's index."""
-    pip_install = ["install", "--no-user", "--no-compile", "--disable-pip-version-check"]
-    if find_spec("pip"):
-        return [sys.executable, "-m", "pip", *pip_install]
-    if uv := shutil.which("uv"):
-        return [uv, "pip", "install", "--python", sys.executable]
-    if pip := shutil.which("pip3"):
-        return [pip, *pip_install]
-    raise MaxdError("fetching the models needs pip or uv, and neither is on the PATH")
+def _installer(work: Path) -> list[str]:
+    """An environment with no pip was made by uv, whose settings then name the user's index, or by pipx."""
+    python = sys.executable
+    if not find_spec("pip"):
+        if uv := shutil.which("uv"):
+            return [uv, "pip", "install", "--quiet", "--python", python]
+        if subprocess.run([python, "-m", "venv", work / "pip"], capture_output=True).returncode:
+            raise MaxdError("fetching the models needs pip, uv or Python's venv module (Debian: python3-venv)")
+        python = str(work / "pip/bin/python")
+    return [python, "-m", "pip", "install", "--no-user", "--no-compile", "--disable-pip-version-check"]
