@@ -118,7 +118,7 @@ def find_card(portaudio: pyaudio.PyAudio, direction: str, name: str) -> Mapping[
             pass
         else:
             return default
-    part = _hardware_name(name) or name.lower()
+    part = _hardware_name(name) or " ".join(name.lower().split())
     for card in sorted(cards, key=lambda card: card["name"] != name):
         if part in card["name"].lower():
             return card

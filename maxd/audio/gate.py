@@ -28,7 +28,7 @@ class Tap:
     claim: Claim | None
     """None for the standing stream of an agent with its own wake engine."""
     end: socket.socket | None = None
-    """None for a dialog's first tap, which collects until the agent opens the microphone."""
+    """Without one it only collects, as a dialog's first tap does until the agent opens the microphone."""
     since: float = math.inf
     """What was captured before this is not for it."""
     backlog: bytearray = field(default_factory=bytearray)
@@ -50,13 +50,25 @@ class Tap:
 class Gate:
     def __init__(self) -> None:
         self.taps: list[Tap] = []
+        self.utterances: dict[Turn, bytearray] = {}
+        """What each live turn heard when it last listened, which it may hand on."""
         self._turn: Turn | None = None
+        self._first: Tap | None = None
+        self._copy: Tap | None = None
 
     def follow(self, board: Board, now: float) -> None:
         if (turn := board.hearing_turn()) is not self._turn:
             self._turn = turn
             if turn:
-                self.taps.append(Tap(turn.agent, turn))
+                self._first, self._copy = Tap(turn.agent, turn), Tap(turn.agent, turn)
+                self.taps += [self._first, self._copy]
+        if turn and self._copy and turn.state is DialogState.LISTENING:
+            self.utterances[turn] = self._copy.backlog
+        if self.utterances:
+            live = [] if board.muted else board.claims
+            self.utterances = {turn: audio for turn, audio in self.utterances.items() if turn in live}
+        if not turn:
+            self._first = self._copy = None
         for tap in list(self.taps):
             if not tap.may_exist(board):
                 self._end(tap)
@@ -79,8 +91,9 @@ class Gate:
                 raise WrongState("of the activities, only communication has the microphone")
         elif claim is not self._turn or self._turn.state is not DialogState.LISTENING:
             raise WrongState("a dialog has the microphone only while it listens")
-        waiting = [tap for tap in self.taps if tap.claim is claim and tap.end is None]
-        return self._connect(waiting[0] if waiting else Tap(claim.agent, claim))
+        first = self._first
+        unopened = first and first.claim is claim and first.end is None and first in self.taps
+        return self._connect(first if first and unopened else Tap(claim.agent, claim))
 
     def open_standing(self, agent: str, board: Board) -> socket.socket:
         tap = Tap(agent, None)
@@ -120,7 +133,8 @@ class Gate:
         except ConnectionError:
             return self._end(tap)
         if len(tap.backlog) > BACKLOG_SECONDS * RATE * 2:
-            log.warning("stream_ended", agent=tap.agent, reason=f"{BACKLOG_SECONDS} s of microphone went unread")
+            if tap.end:
+                log.warning("stream_ended", agent=tap.agent, reason=f"{BACKLOG_SECONDS} s of microphone went unread")
             self._end(tap)
         return None
 

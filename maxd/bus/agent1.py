@@ -1,19 +1,17 @@
-"""`org.maxd.Agent1`: each method checks its arguments, then gives one command. `docs/dbus-agent.md` is its manual."""
+"""`org.maxd.Agent1`. `docs/dbus-agent.md` is its manual."""
 
 import socket
 from enum import StrEnum, auto
 
-from dbus_fast import Variant
-
 from maxd.bus import arguments
+from maxd.bus.arguments import Options
 from maxd.bus.client import Client
-from maxd.bus.roster import Roster
-from maxd.control.core import Core
-from maxd.errors import LimitExceeded
-from maxd.focus.claims import Claim
-from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Priority, Reason
-
-Options = dict[str, Variant]
+from maxd.bus.handler import Handler
+from maxd.control.directory import Member, Question
+from maxd.errors import WrongState
+from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Permission, Priority, Reason
+from maxd.policy.sharing import Layer
+from maxd.routing.manifest import from_json
 
 
 class Then(StrEnum):
@@ -21,19 +19,15 @@ class Then(StrEnum):
     END = auto()
 
 
-class Agent1:
-    def __init__(self, core: Core, roster: Roster) -> None:
-        self._core, self._machine, self._roster = core, core.machine, roster
-
-    def authorize(self, client: Client) -> None:
-        """Anyone may call; all but `Register` then need a registered connection."""
-
-    def _claim(self, client: Client, id: int) -> Claim:
-        return client.claim(id, self._core.board.claims)
-
+class Agent1(Handler):
     def register(self, client: Client, agent: str, options: Options) -> None:
-        arguments.options(options)
-        self._roster.register(client, agent)
+        given = arguments.options(options, manifest="s", layers="as", answers="as")
+        layers = frozenset(arguments.terms(Layer, given.get("layers", [])))
+        answers = frozenset(arguments.terms(Question, given.get("answers", [])))
+        self._roster.check_register(client, agent)
+        if "manifest" in given:
+            self._core.router.declare(agent, from_json(given["manifest"]))
+        self._roster.register(client, agent, Member(layers, answers, client.signal))
 
     def ready(self, client: Client) -> None:
         self._machine.ready(client.actor)
@@ -50,10 +44,10 @@ class Agent1:
     def report_wake(self, client: Client, word: str) -> int:
         return self._core.wake(client.actor, {"kind": "reported", "word": arguments.name(word)}, reported=True).id
 
-    def listen(self, client: Client, id: int) -> list[str]:
+    def listen(self, client: Client, id: int) -> list[Control]:
         claim = self._claim(client, id)
         self._core.need_microphone()
-        return list(map(str, self._machine.listen(claim)))
+        return self._machine.listen(claim)
 
     def think(self, client: Client, id: int) -> None:
         self._machine.move(self._claim(client, id), DialogState.THINKING)
@@ -72,18 +66,16 @@ class Agent1:
         kind = arguments.term(ActivityType, type), arguments.term(Mixability, mixability)
         activity = self._machine.request_activity(client.actor, *kind)
         self._roster.own(client, activity)
-        return activity.id, str(activity.standing.focus), str(activity.standing.mixing)
+        return activity.id, *activity.standing
 
     def end(self, client: Client, id: int) -> None:
         self._machine.end(self._claim(client, id))
 
     def set_controls(self, client: Client, id: int, controls: list[str]) -> None:
-        if len(controls) > 64:
-            raise LimitExceeded("a list of controls has at most 64 items")
-        self._machine.set_controls(self._claim(client, id), [arguments.term(Control, name) for name in controls])
+        self._machine.set_controls(self._claim(client, id), arguments.terms(Control, controls))
 
     def set_experience(self, client: Client, id: int, name: str) -> None:
-        self._machine.set_experience(self._claim(client, id), name and arguments.name(name))
+        self._machine.set_experience(self._claim(client, id), arguments.name_or_nothing(name))
 
     def add_static_experience(self, client: Client, name: str, priority: int) -> None:
         self._machine.add_static(client.actor, arguments.name(name), priority)
@@ -96,6 +88,21 @@ class Agent1:
 
     def set_held(self, client: Client, id: int, held: bool) -> None:
         self._machine.set_held(self._claim(client, id), held)
+
+    def watch_settings(self, client: Client) -> None:
+        if not any(
+            self._core.board.allows(client.actor, permission) for permission in (Permission.MUTE, Permission.UNMUTE)
+        ):
+            self._machine.need(client.actor, Permission.VOLUME)
+        self._roster.settings_watchers[client] = None
+
+    def request_volume(self, client: Client, volume: float) -> None:
+        self._machine.need(client.actor, Permission.VOLUME)
+        self._machine.set_volume(volume)
+
+    def request_muted(self, client: Client, muted: bool) -> None:
+        self._machine.need(client.actor, Permission.MUTE if muted else Permission.UNMUTE)
+        self._machine.set_muted(muted)
 
     def open_microphone(self, client: Client, id: int) -> socket.socket:
         claim = self._claim(client, id)
@@ -110,6 +117,8 @@ class Agent1:
 
     def open_speaker(self, client: Client, id: int, rate: int, channels: int) -> socket.socket:
         claim = self._claim(client, id)
+        if claim in self._core.board.waiting:
+            raise WrongState("the event is still waiting for the floor")
         self._before_stream(client)
         return self._core.speaker.open(claim, rate, channels)
 

@@ -5,12 +5,15 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from dbus_fast import Variant
+from pydantic_core import from_json
 
 from maxd.errors import InvalidArgument, LimitExceeded
 
 Term = TypeVar("Term", bound=StrEnum)
 
-MAX_NAME = 128
+Options = dict[str, Variant]
+
+MAX_TERMS, MAX_NAME, MAX_TEXT, MAX_JSON = 64, 128, 2000, 65536
 NUMBERS = "dyqnuixt"
 
 
@@ -25,11 +28,40 @@ def term(kind: type[Term], text: str) -> Term:
         raise InvalidArgument(f"{quoted(text)} is not one of {', '.join(kind)}") from None
 
 
+def terms(kind: type[Term], texts: list[str]) -> list[Term]:
+    if len(texts) > MAX_TERMS:
+        raise LimitExceeded(f"a list of this kind has at most {MAX_TERMS} items")
+    return [term(kind, text) for text in texts]
+
+
 def name(text: str) -> str:
     if len(text) > MAX_NAME:
         raise LimitExceeded(f"a name has at most {MAX_NAME} characters")
     if not text or not text.isprintable():
         raise InvalidArgument("a name is printable text, and not empty")
+    return text
+
+
+def name_or_nothing(text: str) -> str:
+    return text and name(text)
+
+
+def text(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise LimitExceeded(f"a text has at most {MAX_TEXT} characters")
+    return text
+
+
+def json(text: str, must_be: type = object) -> str:
+    """Checked here, so that no agent has to cope with another's malformed data."""
+    if len(text) > MAX_JSON:
+        raise LimitExceeded(f"a JSON value has at most {MAX_JSON} characters")
+    try:
+        value = from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        raise InvalidArgument(f"expected JSON: {error}") from None
+    if not isinstance(value, must_be):
+        raise InvalidArgument("expected a JSON object")
     return text
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from dbus_fast import Message, MessageType
 
 from maxd.bus.connection import PEER, Connection, close_fds
-from maxd.bus.interfaces import PATH, signals
+from maxd.bus.interfaces import PATH, signals_by_name, to_wire
 from maxd.errors import LimitExceeded, NoSuchClaim, NotRegistered
 from maxd.focus.claims import Claim
 
@@ -27,6 +27,7 @@ class Client:
         """Calls that came before the bus said who the caller is."""
         self.agent: str | None = None
         self.claims: dict[int, Claim] = {}
+        self.pending_calls = 0
         self.unresponsive = False
         """It let a dialog run out, and has not answered the ping that followed."""
         self._unread_bytes = self._unread_descriptors = 0
@@ -57,18 +58,13 @@ class Client:
         if self._unread_descriptors >= MAX_UNREAD_DESCRIPTORS:
             raise LimitExceeded(f"{MAX_UNREAD_DESCRIPTORS} streams are unconfirmed: read replies, and answer Peer.Ping")
 
-    def signal(self, interface: str, name: str, *body: Any) -> None:
-        signature = signals[interface, name].signature
+    def signal(self, name: str, *arguments: Any) -> None:
+        signal = signals_by_name[name]
+        body = to_wire(signal.arguments, arguments)
+        kind = MessageType.SIGNAL
         self.send(
             Message(
-                self.name,
-                PATH,
-                interface,
-                name,
-                MessageType.SIGNAL,
-                signature=signature,
-                body=list(body),
-                validate=False,
+                self.name, PATH, signal.interface, name, kind, signature=signal.signature, body=body, validate=False
             )
         )
 

@@ -1,19 +1,19 @@
 """`org.maxd.Device1`. `docs/dbus-device.md` is its manual."""
 
+from typing import Any
+
 from dbus_fast import Variant
 
 from maxd.bus import arguments
 from maxd.bus.client import Client
-from maxd.bus.roster import Roster
-from maxd.control.core import Core
-from maxd.errors import NotAuthorized
+from maxd.bus.handler import Handler
+from maxd.bus.interfaces import records
+from maxd.errors import InvalidArgument, NotAuthorized
 from maxd.focus.terms import Control
+from maxd.policy.sharing import Layer
 
 
-class Device1:
-    def __init__(self, core: Core, roster: Roster) -> None:
-        self._core, self._machine, self._roster = core, core.machine, roster
-
+class Device1(Handler):
     def authorize(self, client: Client) -> None:
         if not self._roster.has_device_rights(client):
             group = self._core.policy.device.group
@@ -57,3 +57,39 @@ class Device1:
     def reload(self, _: Client | None = None) -> None:
         self._core.reload()
         self._roster.review()
+
+    def terminate_agent(self, _: Client, agent: str) -> None:
+        if agent not in self._roster.agents:
+            raise InvalidArgument(f"no agent {arguments.quoted(agent)} is running")
+        self._roster.terminate(agent)
+
+    def confirm(self, _: Client, granted: bool) -> None:
+        self._machine.answer_consent(granted, claim=None)
+
+    def get_privacy(self, _: Client) -> dict[str, Any]:
+        stored = self._core.privacy.export().model_dump(mode="json")
+        items = [
+            {"owner": item.owner, "name": item.name, "shared_with": list(item.grants)}
+            for item in self._core.items.all()
+        ]
+        lines = len(self._core.history.lines())
+        return {
+            "answers": records(stored["answers"]),
+            "record": records(stored["record"]),
+            "items": records(items),
+            "history_lines": lines,
+        }
+
+    def revoke(self, _: Client, giver: str, receiver: str, layers: list[str]) -> None:
+        for agent in (giver, receiver):
+            if agent not in self._core.policy.agents:
+                raise InvalidArgument(f"the policy has no agent {arguments.quoted(agent)}")
+        self._core.privacy.revoke(giver, receiver, arguments.terms(Layer, layers) or list(Layer))
+
+    def reset_consent(self, _: Client, giver: str, receiver: str) -> None:
+        self._core.privacy.reset(giver, receiver)
+
+    def erase(self, _: Client) -> None:
+        self._core.privacy.erase()
+        self._core.items.clear()
+        self._core.history.clear()

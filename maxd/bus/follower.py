@@ -61,6 +61,8 @@ class Follower:
     def _receive(self, name: str, arguments: list[Any]) -> None:
         if self.daemon and name == "StateChanged":
             self._set(arguments[0])
+        elif self.daemon and name == "Deregistered":
+            self.daemon.close()
         elif name == "Heard":
             self.heard(arguments[0])
 

@@ -1,5 +1,6 @@
 """Every method and signal that the daemon has. Dispatch, introspection and the client all read this."""
 
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ from dbus_fast import Variant
 
 NAME, PATH = "org.maxd.Manager1", "/org/maxd/Manager1"
 AGENT1, DEVICE1 = "org.maxd.Agent1", "org.maxd.Device1"
+FLOOR1, ROUTER1, CONTEXT1 = "org.maxd.Floor1", "org.maxd.Router1", "org.maxd.Context1"
 ERROR_PREFIX = "org.maxd.Error."
 
 METHODS = {
@@ -31,6 +33,36 @@ METHODS = {
         "SetHeld(u id, b held)",
         "OpenStandingMicrophone() h stream",
         "ReportWake(s word) u id",
+        "WatchSettings()",
+        "RequestVolume(d volume)",
+        "RequestMuted(b muted)",
+    ],
+    FLOOR1: [
+        "Transfer(u id, s agent)",
+        "Delegate(u id, a{sv} request)",
+        "GetRequestAudio(u id) ay audio",
+        "Decline(u id)",
+        "GiveBack(u id, a{sv} options)",
+        "TakeBack(u id)",
+        "Consult(u id, s agent, a{sv} request) a{sv} outcome",
+        "Answer(u question, a{sv} answer)",
+        "Consent(u id, b granted)",
+        "PostEvent(u level, a{sv} options) u id",
+        "Terminate(s agent)",
+    ],
+    ROUTER1: [
+        "SetManifest(s manifest)",
+        "ListAgents() aa{sv} agents",
+        "Select(s text, a{sv} options) aa{sv} agents",
+    ],
+    CONTEXT1: [
+        "PutItem(s name, s value, a{sv} options) u version",
+        "DeleteItem(s name)",
+        "ShareItem(s name, s agent, s purpose, a{sv} options)",
+        "ReadItem(s name, s purpose) a{sv} item",
+        "WriteItem(s name, s purpose, s value, u version) u version",
+        "AddHistory(u id, s role, s text, a{sv} options)",
+        "GetHistory(s purpose) aa{sv} lines",
     ],
     DEVICE1: [
         "GetState() a{sv} state",
@@ -45,6 +77,12 @@ METHODS = {
         "SetMuted(b muted)",
         "SetVolume(d volume)",
         "Reload()",
+        "TerminateAgent(s agent)",
+        "Confirm(b granted)",
+        "GetPrivacy() a{sv} privacy",
+        "Revoke(s giver, s receiver, as layers)",
+        "ResetConsent(s giver, s receiver)",
+        "Erase()",
     ],
 }
 SIGNALS = {
@@ -54,6 +92,15 @@ SIGNALS = {
         "ControlInvoked(u id, s control, a{sv} details)",
         "Ended(u id, s reason)",
         "Deregistered(s reason)",
+        "SettingsChanged(a{sv} settings)",
+    ],
+    FLOOR1: [
+        "FloorReturned(u id, a{sv} outcome)",
+        "Asked(u question, s kind, a{sv} details)",
+        "Terminated()",
+    ],
+    CONTEXT1: [
+        "Used(s name, s agent, s purpose, s action)",
     ],
     DEVICE1: [
         "StateChanged(a{sv} state)",
@@ -86,14 +133,34 @@ def _index(table: dict[str, list[str]]) -> dict[tuple[str, str], Member]:
     return {(member.interface, member.name): member for member in members}
 
 
+def agent_bus_name(agent: str) -> str:
+    """The name by which the bus can start that agent."""
+    return f"org.maxd.Agent.{agent.replace('-', '_')}"
+
+
 methods, signals = _index(METHODS), _index(SIGNALS)
+signals_by_name = {signal.name: signal for signal in signals.values()}
+agent_interfaces = {name: interface for interface, name in methods if interface != DEVICE1}
+"""Agents' methods have distinct names, whichever interface they are on."""
 
 SCALARS = {bool: "b", int: "u", float: "d", bytes: "ay"}
 
 
-def variants(values: dict[str, Any]) -> dict[str, Variant]:
-    """An `a{sv}` from plain values, less those that are None. A list of anything but strings needs a Variant."""
+def to_wire(types: dict[str, str], values: Sequence[Any]) -> list[Any]:
+    """A message's body from plain values."""
+    return [
+        _WRAPPERS[type](value) if type in _WRAPPERS else value
+        for type, value in zip(types.values(), values, strict=True)
+    ]
+
+
+def variants(values: Mapping[str, Any]) -> dict[str, Variant]:
+    """An `a{sv}`, less the values that are None. A list holds strings or dicts; any other needs a Variant."""
     return {key: _variant(value) for key, value in values.items() if value is not None}
+
+
+def records(values: Iterable[Mapping[str, Any]]) -> Variant:
+    return Variant("aa{sv}", list(map(variants, values)), False)
 
 
 def _variant(value: Any) -> Variant:
@@ -104,5 +171,13 @@ def _variant(value: Any) -> Variant:
     if isinstance(value, dict):
         return Variant("a{sv}", variants(value), False)
     if isinstance(value, list):
-        return Variant("as", list(map(str, value)), False)
+        return records(value) if value and isinstance(value[0], dict) else Variant("as", list(map(str, value)), False)
     return Variant(SCALARS[type(value)], value)
+
+
+_WRAPPERS: dict[str, Callable[[Any], Any]] = {
+    "s": str,
+    "as": lambda values: list(map(str, values)),
+    "a{sv}": variants,
+    "aa{sv}": lambda values: list(map(variants, values)),
+}

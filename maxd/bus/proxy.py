@@ -5,11 +5,11 @@ import socket
 from collections.abc import Callable
 from typing import Any, Self
 
-from dbus_fast import Message, MessageFlag, MessageType, unpack_variants
+from dbus_fast import Message, MessageFlag, MessageType, NameFlag, unpack_variants
 
 from maxd import errors
 from maxd.bus.connection import BUS, PEER, Connection, close_fds, default_bus, owner_changes, to_bus
-from maxd.bus.interfaces import AGENT1, DEVICE1, ERROR_PREFIX, NAME, PATH, methods, variants
+from maxd.bus.interfaces import AGENT1, DEVICE1, ERROR_PREFIX, NAME, PATH, agent_interfaces, methods, to_wire
 from maxd.errors import DaemonUnavailable
 
 FIRST_RETRY, LAST_RETRY = 0.05, 0.5
@@ -71,15 +71,20 @@ class Proxy:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def own_name(self, name: str) -> None:
+        """Asks the bus for a name, and goes on without it if that is refused."""
+        self._connection.send(to_bus("RequestName", "su", name, NameFlag.DO_NOT_QUEUE.value))
+
     async def agent(self, method: str, *arguments: Any) -> Any:
-        return await self.call(AGENT1, method, *arguments)
+        """Calls a method of any interface but the device's."""
+        return await self.call(agent_interfaces[method], method, *arguments)
 
     async def device(self, method: str, *arguments: Any) -> Any:
         return await self.call(DEVICE1, method, *arguments)
 
     async def call(self, interface: str, method: str, *arguments: Any) -> Any:
         """Returns None, the one result, or a list of them. A stream comes as a socket."""
-        grants_claim = interface == AGENT1 and "id" in methods[interface, method].results
+        grants_claim = interface != DEVICE1 and "id" in methods[interface, method].results
         reply = await self._connection.call(
             self._message(interface, method, arguments), self._end if grants_claim else None
         )
@@ -97,7 +102,7 @@ class Proxy:
         self._connection.send(message)
 
     def _message(self, interface: str, method: str, arguments: tuple[Any, ...]) -> Message:
-        body = [variants(argument) if isinstance(argument, dict) else argument for argument in arguments]
+        body = to_wire(methods[interface, method].arguments, arguments)
         return Message(self._daemon, PATH, interface, method, signature=methods[interface, method].signature, body=body)
 
     def _end(self, reply: Message) -> None:

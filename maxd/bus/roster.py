@@ -11,12 +11,12 @@ from dbus_fast import Variant
 from maxd.audio.messages import Meter
 from maxd.bus import arguments
 from maxd.bus.client import Client
-from maxd.bus.interfaces import AGENT1, DEVICE1, variants
 from maxd.bus.state import describe
 from maxd.control.core import Core
+from maxd.control.directory import Member
 from maxd.errors import AlreadyRegistered, NotAuthorized
 from maxd.focus.claims import Claim, Turn
-from maxd.focus.events import ControlInvoked, DialogStarted, Ended, Event, FocusChanged
+from maxd.focus.events import ControlInvoked, DialogStarted, Ended, Event, FloorReturned, FocusChanged
 from maxd.focus.terms import DEVICE, Reason
 from maxd.policy.users import has_device_rights
 
@@ -32,6 +32,7 @@ class Roster:
         self.agents: dict[str, Client] = {}
         self.subscribers: dict[Client, object] = {}
         """Each with the state that it saw last."""
+        self.settings_watchers: dict[Client, object] = {}
         self._watchers: set[Client] = set()
         self._expelled: list[tuple[Client, str]] = []
         self._owners: dict[Claim, Client] = {}
@@ -45,16 +46,18 @@ class Roster:
     def may_be(self, client: Client, agent: str) -> bool:
         return self.has_device_rights(client) if agent == DEVICE else self._core.uids.get(agent, -1) == client.uid
 
-    def register(self, client: Client, agent: str) -> None:
+    def check_register(self, client: Client, agent: str) -> None:
         if not self.may_be(client, agent):  # an unknown agent looks the same, so that nobody can list the others
             raise NotAuthorized(f"the policy has no agent {arguments.quoted(agent)} that runs as uid {client.uid}")
         if client.agent:
             raise AlreadyRegistered(f"this connection is {client.agent} already")
         if agent in self.agents:
             raise AlreadyRegistered(f"{agent} is running already, on another connection")
+
+    def register(self, client: Client, agent: str, member: Member) -> None:
         client.agent = agent
         if agent != DEVICE:
-            self.agents[agent] = client
+            self.agents[agent], self._core.directory.members[agent] = client, member
         self._core.machine.arrive(agent)
         log.info("registered", agent=agent, uid=client.uid)
 
@@ -64,14 +67,22 @@ class Roster:
             return
         client.agent = None
         self.agents.pop(agent, None)
-        machine.end_all((claim for claim in machine.board.claims if claim.id in client.claims), reason)
+        self.settings_watchers.pop(client, None)
+        machine.end_all((claim for claim in machine.board.all_claims if claim.id in client.claims), reason)
         if not any(other.agent == agent for other in self.clients.values()):
             machine.leave(agent, reason)
+            self._core.directory.remove(agent)
+            self._core.items.clear(agent)
         log.info("deregistered", agent=agent, reason=why)
 
     def expel(self, client: Client, reason: Reason, why: str) -> None:
         self.deregister(client, reason, why)
         self._expelled.append((client, why))
+
+    def terminate(self, agent: str) -> None:
+        client = self.agents[agent]
+        client.signal("Terminated")
+        self.expel(client, Reason.DEREGISTERED, "it was terminated")
 
     def remove(self, client: Client, why: str) -> None:
         self.deregister(client, Reason.DEREGISTERED, why)
@@ -83,8 +94,9 @@ class Roster:
         for client in self.clients.values():
             if client.agent and not self.may_be(client, client.agent):
                 self.expel(client, Reason.POLICY, "the policy no longer has this agent under this user")
-            if not self.has_device_rights(client):
+            if (client in self.subscribers or client in self._watchers) and not self.has_device_rights(client):
                 self._unsubscribe(client)
+                self._expelled.append((client, "the policy no longer gives this user device rights"))
 
     def own(self, client: Client, claim: Claim) -> None:
         client.claims[claim.id], self._owners[claim] = claim, client
@@ -93,33 +105,37 @@ class Roster:
 
     def publish(self, events: Sequence[Event]) -> None:
         for event in events:
-            if isinstance(event, DialogStarted):
+            if isinstance(event, DialogStarted) and event.claim.agent in self.agents:
                 self.own(self.agents[event.claim.agent], event.claim)
             if owner := self._owners.get(event.claim):
                 self._tell(owner, event)
         while self._expelled:  # after the ends of its claims
             client, why = self._expelled.pop()
-            client.signal(AGENT1, "Deregistered", why)
+            client.signal("Deregistered", why)
         if self.subscribers:
-            state = self.state()
-            for client, seen in self.subscribers.items():
-                if state != seen and not client.behind:  # one that catches up gets the latest
-                    self.subscribers[client] = state
-                    client.signal(DEVICE1, "StateChanged", state)
+            _update(self.subscribers, "StateChanged", self.state())
+        if self.settings_watchers:
+            _update(
+                self.settings_watchers,
+                "SettingsChanged",
+                {"volume": self._core.board.volume, "muted": self._core.board.muted},
+            )
 
     def _tell(self, owner: Client, event: Event) -> None:
         match event:
             case DialogStarted(turn, cause):
-                owner.signal(AGENT1, "DialogStarted", turn.id, variants(dict(cause)))
+                owner.signal("DialogStarted", turn.id, cause)
             case FocusChanged(activity, standing):
-                owner.signal(AGENT1, "FocusChanged", activity.id, *map(str, standing))
+                owner.signal("FocusChanged", activity.id, *standing)
             case ControlInvoked(claim, control, value):
-                owner.signal(AGENT1, "ControlInvoked", claim.id, str(control), variants({"value": value}))
-            case Ended(claim, reason):
+                owner.signal("ControlInvoked", claim.id, control, {"value": value})
+            case FloorReturned(turn, outcome):
+                owner.signal("FloorReturned", turn.id, outcome)
+            case Ended(claim, reason, detail):
                 del owner.claims[claim.id], self._owners[claim]
                 if owner.name in self.clients:
-                    owner.signal(AGENT1, "Ended", claim.id, str(reason))
-                    if reason is Reason.DEADLINE and isinstance(claim, Turn):
+                    owner.signal("Ended", claim.id, reason)
+                    if reason is Reason.DEADLINE and isinstance(claim, Turn) and detail != "wait":
                         self._missed_deadlines[claim.agent] += 1
                         owner.unresponsive = True
                         owner.ping()
@@ -145,4 +161,11 @@ class Roster:
         body: dict[str, Any] = {key: Variant(signatures[key], value, False) for key, value in asdict(meter).items()}
         for client in self._watchers:
             if not client.behind:
-                client.signal(DEVICE1, "Heard", body)
+                client.signal("Heard", body)
+
+
+def _update(watchers: dict[Client, object], signal: str, latest: object) -> None:
+    for client, seen in watchers.items():
+        if latest != seen and not client.behind:  # one that catches up gets the latest then
+            watchers[client] = latest
+            client.signal(signal, latest)

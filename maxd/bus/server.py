@@ -1,8 +1,9 @@
 """Serves the interfaces on one connection. A call is handled at once and whole: its signals, then its reply."""
 
+import inspect
 import re
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,16 +14,35 @@ from dbus_fast import ErrorType, Message, MessageFlag, MessageType, NameFlag, Re
 from maxd.bus.agent1 import Agent1
 from maxd.bus.client import MAX_UNREAD_BYTES, Client
 from maxd.bus.connection import BUS, PEER, Connection, close_fds, owner_changes, to_bus
+from maxd.bus.context1 import Context1
 from maxd.bus.device1 import Device1
-from maxd.bus.interfaces import AGENT1, DEVICE1, ERROR_PREFIX, NAME, PATH, Member, methods
+from maxd.bus.floor1 import Floor1
+from maxd.bus.handler import Handler
+from maxd.bus.interfaces import (
+    AGENT1,
+    CONTEXT1,
+    DEVICE1,
+    ERROR_PREFIX,
+    FLOOR1,
+    NAME,
+    PATH,
+    ROUTER1,
+    Member,
+    methods,
+    to_wire,
+)
 from maxd.bus.introspection import introspect
+from maxd.bus.launcher import Launcher
 from maxd.bus.roster import Roster
+from maxd.bus.router1 import Router1
 from maxd.control.core import Core
-from maxd.errors import BusError, MaxdError
+from maxd.errors import BusError, LimitExceeded, MaxdError
 from maxd.focus.events import Event
 from maxd.focus.terms import Reason
 
 log = structlog.get_logger()
+
+MAX_PENDING_CALLS = 16
 
 
 class Server:
@@ -30,16 +50,22 @@ class Server:
         self._core, self._connection = core, connection
         self._roster = Roster(core)
         self.device = Device1(core, self._roster)
-        self._interfaces: dict[str, Agent1 | Device1] = {AGENT1: Agent1(core, self._roster), DEVICE1: self.device}
+        self._launcher = Launcher(core, connection)
+        classes = {AGENT1: Agent1, FLOOR1: Floor1, ROUTER1: Router1, CONTEXT1: Context1}
+        self._interfaces: dict[str, Handler] = {name: kind(core, self._roster) for name, kind in classes.items()}
+        self._interfaces[DEVICE1] = self.device
         self._handlers: dict[tuple[str | None, str | None], tuple[Member, Callable[..., Any]]] = {}
         for (interface, name), method in methods.items():
             handler = getattr(self._interfaces[interface], re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower())
             self._handlers[interface, name] = method, handler
             self._handlers.setdefault((None, name), (method, handler))  # a call need not name its interface
+        core.reloaded = self._launcher.refresh
         core.publish, connection.on_message = self._publish, self._receive
 
     async def take_name(self) -> None:
         self._connection.send(owner_changes("arg2=''"))
+        self._connection.send(to_bus("AddMatch", "s", f"sender='{BUS}',member='ActivatableServicesChanged'"))
+        self._launcher.refresh()
         reply = await self._connection.call(to_bus("RequestName", "su", NAME, NameFlag.DO_NOT_QUEUE.value))
         if reply.message_type is MessageType.ERROR:
             raise MaxdError(
@@ -65,6 +91,8 @@ class Server:
                 client.waiting.append(message)
             else:
                 self._serve(client, message)
+        elif message.sender == BUS and message.member == "ActivatableServicesChanged":
+            self._launcher.refresh()
         elif message.sender == BUS and message.member == "NameOwnerChanged":
             name, _, new_owner = message.body
             if (gone := self._roster.clients.get(name)) and not new_owner:
@@ -94,33 +122,61 @@ class Server:
                 with self._core.step():
                     self._roster.expel(client, Reason.DEREGISTERED, f"it left {MAX_UNREAD_BYTES >> 20} MiB unread")
             return client.ping()
-        with self._connection.corked():
-            reply = self._answer(client, call)
-            if call.flags & MessageFlag.NO_REPLY_EXPECTED:
-                return close_fds(reply)
-            return client.send(reply)
-
-    def _answer(self, client: Client, call: Message) -> Message:
         found = self._handlers.get((call.interface, call.member)) if call.path == PATH else None
         if found is None:
-            return _standard(call)
+            return _reply(client, call, _standard(call))
         method, handler = found
         if call.signature != method.signature:
-            return Message.new_error(call, ErrorType.INVALID_ARGS, f"{method.name} takes ({method.signature})")
-        try:
-            with self._core.step():
-                self._interfaces[method.interface].authorize(client)
-                result = handler(client, *call.body)
-        except BusError as error:
-            log.info("refused", agent=client.agent, uid=client.uid, call=method.name, reason=str(error))
-            return Message.new_error(call, ERROR_PREFIX + type(error).__name__, str(error))
-        except Exception:
-            log.exception("call_failed", agent=client.agent, call=method.name)
-            return Message.new_error(call, ErrorType.INTERNAL_ERROR, "maxd failed: see its log")
-        if isinstance(result, socket.socket):
-            return Message.new_method_return(call, "h", [0], [result.detach()])
-        body = list(result) if len(method.results) > 1 else [result] * len(method.results)
-        return Message.new_method_return(call, method.result_signature, body)
+            wrong = f"{method.name} takes ({method.signature})"
+            return _reply(client, call, Message.new_error(call, ErrorType.INVALID_ARGS, wrong))
+        with self._connection.corked():
+            try:
+                with self._core.step():
+                    self._interfaces[method.interface].authorize(client)
+                    result = handler(client, *call.body)
+                if inspect.iscoroutine(result):
+                    return self._answer_later(client, call, method, result)
+                reply = _success(call, method, result)
+            except Exception as error:
+                reply = _failure(client, call, error)
+            return _reply(client, call, reply)
+
+    def _answer_later(self, client: Client, call: Message, method: Member, work: Coroutine[Any, Any, Any]) -> None:
+        async def answer() -> None:
+            try:
+                reply = _success(call, method, await work)
+            except Exception as error:
+                reply = _failure(client, call, error)
+            client.pending_calls -= 1
+            _reply(client, call, reply)
+
+        if client.pending_calls >= MAX_PENDING_CALLS:
+            work.close()
+            raise LimitExceeded(f"a connection may have {MAX_PENDING_CALLS} calls waiting on others")
+        client.pending_calls += 1
+        self._core.spawn(answer())
+
+
+def _reply(client: Client, call: Message, reply: Message) -> None:
+    if call.flags & MessageFlag.NO_REPLY_EXPECTED:
+        close_fds(reply)
+    else:
+        client.send(reply)
+
+
+def _success(call: Message, method: Member, result: Any) -> Message:
+    if isinstance(result, socket.socket):
+        return Message.new_method_return(call, "h", [0], [result.detach()])
+    results = result if len(method.results) > 1 else [result] * len(method.results)
+    return Message.new_method_return(call, method.result_signature, to_wire(method.results, results))
+
+
+def _failure(client: Client, call: Message, error: Exception) -> Message:
+    if isinstance(error, BusError):
+        log.info("refused", agent=client.agent, uid=client.uid, call=call.member, reason=str(error))
+        return Message.new_error(call, ERROR_PREFIX + type(error).__name__, str(error))
+    log.error("call_failed", agent=client.agent, call=call.member, exc_info=error)
+    return Message.new_error(call, ErrorType.INTERNAL_ERROR, "maxd failed: see its log")
 
 
 def _standard(call: Message) -> Message:

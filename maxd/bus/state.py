@@ -4,7 +4,7 @@ from typing import Any
 
 from dbus_fast import Variant
 
-from maxd.bus.interfaces import variants
+from maxd.bus.interfaces import records, variants
 from maxd.control.core import Core
 from maxd.focus.claims import Activity
 from maxd.focus.terms import Permission
@@ -17,9 +17,11 @@ def describe(core: Core, presence: dict[str, str], missed_deadlines: dict[str, i
     return variants(
         {
             "dialog": turn and {"id": turn.id, "agent": turn.agent, "state": turn.state},
-            "activities": _records([_activity(activity) for activity in board.activities]),
+            "suspended": [host.agent for host in board.dialog.turns[:-1]] or None if board.dialog else None,
+            "consent": turn.cause if turn and turn.asks_consent else None,
+            "activities": records([_activity(activity) for activity in board.activities]),
             "controls": list(board.holders()),
-            "experiences": _records([experience._asdict() for experience in board.experiences()]),
+            "experiences": records([experience._asdict() for experience in board.experiences()]),
             "muted": board.muted,
             "volume": float(board.volume),
             "agents": Variant("a{ss}", presence, False),
@@ -29,7 +31,8 @@ def describe(core: Core, presence: dict[str, str], missed_deadlines: dict[str, i
             "own_wake_engines": [id for id in presence if board.allows(id, Permission.OWN_WAKE_ENGINE)] or None,
             "missed_deadlines": Variant("a{su}", missed_deadlines, False) if missed_deadlines else None,
             "glitches": Variant("a{su}", glitches, False) if glitches else None,
-            "settings_problem": core.settings.problem or None,
+            "settings_problem": core.settings.problem or core.privacy.file.problem or None,
+            "router": core.router.status if core.router.status != "off" else None,
         }
     )
 
@@ -45,7 +48,3 @@ def _activity(activity: Activity) -> dict[str, Any]:
         "mixing": mixing,
         "held": held,
     }
-
-
-def _records(records: list[dict[str, Any]]) -> Variant:
-    return Variant("aa{sv}", [variants(record) for record in records], False)

@@ -85,3 +85,19 @@ def leave(bus: str) -> None:
 def reload(bus: str) -> None:
     """Read the policy again. If it is bad, the old one stays."""
     call_device(bus, "Reload")
+
+
+@click.command()
+@click.argument("answer", type=click.BOOL, default="yes")
+@bus_option
+def confirm(answer: bool, bus: str) -> None:
+    """Answer the question of consent that the user is being asked, as the device's button does: yes or no."""
+    call_device(bus, "Confirm", answer)
+
+
+@click.command()
+@click.argument("agent")
+@bus_option
+def terminate(agent: str, bus: str) -> None:
+    """End AGENT's claims and tell it to exit."""
+    call_device(bus, "TerminateAgent", agent)

@@ -22,6 +22,8 @@ MODULES = {
     "play": "play",
     **dict.fromkeys(["install", "uninstall", "agent"], "install"),
     **dict.fromkeys(["wake", "stop", "control", "mute", "unmute", "volume", "setup", "reload"], "device"),
+    **dict.fromkeys(["confirm", "terminate"], "device"),
+    "privacy": "privacy",
 }
 
 

@@ -32,12 +32,14 @@ def sections(state: dict[str, Any]) -> Iterator[tuple[str, list[str]]]:
     yield "Agents", [f"{id}: {', '.join(_agent(id, state))}" for id in state["agents"]] or ["none"]
     yield "Speaker", [f"{_audio('speaker', state)}, volume {state['volume']:.0%}"]
     yield "Microphone", [_audio("microphone", state) + (", MUTED" if state["muted"] else "")]
+    yield "Router", [state["router"]] if "router" in state else []
     yield "Settings", [state["settings_problem"]] if "settings_problem" in state else []
 
 
 def claims(state: dict[str, Any]) -> list[str]:
     """One line for each, by rank."""
     lines = [f"{dialog['agent']}: dialog, {dialog['state']}"] if (dialog := state.get("dialog")) else []
+    lines += [f"{agent}: dialog, suspended" for agent in reversed(state.get("suspended", []))]
     for activity in state["activities"]:
         held = ", held" if activity.get("held") else ""
         lines.append(f"{activity['agent']}: {activity['type']}, {activity['focus']}, {activity['mixing']}{held}")

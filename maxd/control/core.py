@@ -4,8 +4,9 @@ import asyncio
 import contextlib
 import math
 import socket
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import structlog
 
@@ -13,15 +14,22 @@ from maxd.audio.messages import Cue, Wiring, Woke
 from maxd.audio.microphone import Microphone
 from maxd.audio.speaker import Speaker
 from maxd.control import journal
+from maxd.control.directory import Directory
 from maxd.control.settings import Settings
 from maxd.errors import AudioUnavailable, BusError, Denied, InvalidPolicy
 from maxd.focus.claims import Turn
-from maxd.focus.events import AlertSilenced, DialogStarted, Ended, Event
-from maxd.focus.machine import Machine
+from maxd.focus.events import AlertSilenced, Ended, Event, Granted
+from maxd.focus.floor import Floor
 from maxd.focus.terms import Control, Permission, Reason
 from maxd.policy.load import Loaded, load_policy
+from maxd.routing.router import Router
+from maxd.sharing.history import History
+from maxd.sharing.items import Items
+from maxd.sharing.privacy import Privacy
 
 log = structlog.get_logger()
+
+SWEEP_SECONDS = 30
 
 
 class Core:
@@ -31,8 +39,14 @@ class Core:
         self._timer: asyncio.TimerHandle | None = None
         self.publish: Callable[[Sequence[Event]], None] = lambda _: None
         """Called at the end of every step."""
+        self.reloaded: Callable[[], None] = lambda: None
+        self._waiters: dict[asyncio.Future[None], Callable[[], bool]] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._sweep: asyncio.TimerHandle | None = None
         loaded = load_policy(policy_file, system_bus=system_bus)
-        self.machine = Machine(loaded.policy.rules(), self._loop.time(), settings.volume, settings.muted)
+        self.directory, self.router = Directory(), Router(settings.folder / "routing")
+        self.privacy, self.items, self.history = Privacy(settings.folder), Items(), History()
+        self.machine = Floor(loaded.policy.rules(), self._loop.time(), settings.volume, settings.muted)
         self.board = self.machine.board
         self._reference = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self.speaker = Speaker(self._reference[0], self._audio_changed, self._audio_changed)
@@ -47,11 +61,45 @@ class Core:
 
     def close(self) -> None:
         self._wire(enabled=False)
-        self.settings.flush()
+        self.router.close()
+        self.settings.file.close()
+        self.privacy.file.close()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = self._loop.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def until(self, condition: Callable[[], bool], seconds: float | None = None) -> None:
+        """Waits for a step after which `condition` holds, or for that long."""
+        if not condition():
+            self._waiters[future := self._loop.create_future()] = condition
+            try:
+                await asyncio.wait([future], timeout=seconds)
+            finally:
+                del self._waiters[future]
+
+    def launch(self, agent: str, by: str) -> None:
+        self.directory.launched_by[agent] = by
+        self.directory.launch(agent)
+
+    def sweep_soon(self) -> None:
+        """Makes sure that items and history leave memory once they have expired, even if nobody looks at them."""
+
+        def sweep() -> None:
+            self._sweep = None
+            if [*self.items.all(), *self.history.lines()]:
+                self.sweep_soon()
+
+        self._sweep = self._sweep or self._loop.call_later(SWEEP_SECONDS, sweep)
 
     @contextlib.contextmanager
-    def step(self) -> Iterator[Machine]:
-        self.machine.advance(self._loop.time())
+    def step(self) -> Iterator[Floor]:
+        now = self._loop.time()
+        overdue = self.machine.next_deadline <= now
+        self.machine.advance(now)
+        if overdue:  # what ran out is a step of its own
+            self._settle()
         try:
             yield self.machine
         finally:
@@ -66,13 +114,23 @@ class Core:
             for event in events:
                 self._sound(event)
         self.publish(events)
+        for future, condition in self._waiters.items():
+            if not future.done() and condition():
+                future.set_result(None)
         if events:
+            self._launch_for(events)
             self._loop.call_soon(journal.record, events)  # after the reply
         self.settings.keep(board.volume, board.muted)
         if (deadline := self.machine.next_deadline) < (self._timer.when() if self._timer else math.inf):
             if self._timer:
                 self._timer.cancel()
             self._timer = self._loop.call_at(deadline, self._deadline_due)
+
+    def _launch_for(self, events: Sequence[Event]) -> None:
+        dialog = self.board.dialog
+        for event in events:
+            if isinstance(event, Granted) and dialog and event.claim is dialog.turn and dialog.turn.launching:
+                self.launch(dialog.turn.agent, by=dialog.turns[-2].agent if len(dialog.turns) > 1 else "")
 
     def _deadline_due(self) -> None:
         self._timer = None
@@ -81,7 +139,7 @@ class Core:
 
     def _sound(self, event: Event) -> None:
         match event:
-            case DialogStarted() if self.policy.audio.chime:
+            case Granted(chime=True) if self.policy.audio.chime:
                 self.speaker.cue(Cue.WAKE, self.board.volume)
             case Ended(lets_user_down=True):
                 self.speaker.cue(Cue.FAILURE, self.board.volume)
@@ -99,6 +157,7 @@ class Core:
             raise
         self.machine.set_rules(loaded.policy.rules())
         self._adopt(loaded)
+        self.reloaded()
         log.info("reloaded", policy=str(self._policy_file))
 
     def _adopt(self, loaded: Loaded) -> None:
@@ -106,6 +165,10 @@ class Core:
         self._words = tuple(binding.word for binding in loaded.bindings.values())
         self._commands = {word: b.target for word, b in loaded.bindings.items() if isinstance(b.target, Control)}
         self._wire(self.policy.audio.enabled)
+        self.privacy.policy = self.policy.sharing
+        self.router.configure(
+            self.policy.routing, loaded.manifests, self.policy.agents, self._policy_file.absolute().parent
+        )
 
     def _wire(self, enabled: bool) -> None:
         audio = self.policy.audio

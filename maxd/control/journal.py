@@ -5,7 +5,16 @@ from collections.abc import Sequence
 import structlog
 
 from maxd.focus.claims import Activity
-from maxd.focus.events import AlertSilenced, ControlInvoked, DialogStarted, Ended, Event, FocusChanged, Granted
+from maxd.focus.events import (
+    AlertSilenced,
+    ControlInvoked,
+    DialogStarted,
+    Ended,
+    Event,
+    FloorReturned,
+    FocusChanged,
+    Granted,
+)
 
 log = structlog.get_logger()
 
@@ -25,6 +34,8 @@ def record(events: Sequence[Event]) -> None:
                 log.info("ended", **fields, reason=f"{reason}: {detail}" if detail else reason)
             case ControlInvoked(_, control):
                 log.info("control_invoked", **fields, control=control)
+            case FloorReturned(_, outcome):
+                log.info("floor_returned", **fields, reason=outcome["outcome"])
             case AlertSilenced():
                 log.info("alert_silenced", **fields, reason="a call is in progress")
             case DialogStarted(_, cause):

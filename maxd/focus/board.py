@@ -11,7 +11,17 @@ from dataclasses import dataclass, field
 from maxd.errors import WrongState
 from maxd.focus.claims import Activity, Claim, Dialog, Experience, Setup, Standing, Turn
 from maxd.focus.rules import Rules
-from maxd.focus.terms import DAEMON_CONTROLS, ActivityType, Control, DialogState, Focus, Mixability, Mixing, Permission
+from maxd.focus.terms import (
+    DAEMON_CONTROLS,
+    DEVICE,
+    ActivityType,
+    Control,
+    DialogState,
+    Focus,
+    Mixability,
+    Mixing,
+    Permission,
+)
 
 
 @dataclass
@@ -26,6 +36,9 @@ class Board:
     """Each static experience's priority, oldest first."""
     setup: Setup | None = None
     present: set[str] = field(default_factory=set)
+    startable: set[str] = field(default_factory=set)
+    waiting: dict[Turn, float] = field(default_factory=dict)
+    """Events that do not have the floor yet, oldest first, and when each gives up."""
     awaited: set[str] = field(default_factory=set)
     """The agents that have yet to say that they are ready, while the daemon recovers from a start."""
 
@@ -43,9 +56,21 @@ class Board:
     def front(self) -> Claim | None:
         return self.turn or next(iter(self.activities), None)
 
+    @property
+    def all_claims(self) -> list[Claim]:
+        return [*self.claims, *self.waiting]
+
+    def reachable(self) -> set[str]:
+        """The agents that are running, or can be started."""
+        return (self.present | self.startable) & self.rules.actors.keys() - {DEVICE}
+
+    def tried(self) -> set[str]:
+        """The agents that must not get the user's latest request, lest it go round in circles."""
+        return self.dialog.tried | {turn.agent for turn in self.dialog.turns} if self.dialog else set()
+
     def dialog_of(self, claim: Claim) -> Dialog:
         """The dialog in which `claim` has the floor."""
-        if self.dialog is None or self.dialog.turn is not claim:
+        if self.dialog is None or self.dialog.turn is not claim or self.dialog.turn.suspension:
             raise WrongState(f"claim {claim.id} is not a dialog that has the floor")
         return self.dialog
 
@@ -55,13 +80,15 @@ class Board:
     def standings(self) -> Iterator[tuple[Activity, Standing]]:
         front = self.front
         front_mixability = front.mixability if isinstance(front, Activity) else Mixability.RESTRICTED
+        # While the user is asked for consent, no agent gets to say yes through the speaker.
+        hushed = bool(self.awaited) or (isinstance(front, Turn) and front.asks_consent)
         seen: set[ActivityType] = set()
         blocked = False  # the newest of some type, from the front down to here, is nonmixable
         for activity in self.activities:
             newest = activity.type not in seen
             seen.add(activity.type)
             blocked = blocked or (newest and activity.mixability is Mixability.NONMIXABLE)
-            if self.awaited or not newest:
+            if hushed or not newest:
                 mixing = Mixing.PAUSE
             elif activity is front or front_mixability is Mixability.UNRESTRICTED:
                 mixing = Mixing.UNRESTRICTED
@@ -93,7 +120,7 @@ class Board:
     def paused(self, claim: Claim) -> bool:
         if isinstance(claim, Activity):
             return claim.held or claim.standing.mixing is Mixing.PAUSE
-        return claim.held or claim is not self.turn
+        return claim.held or not isinstance(claim, Turn) or claim.suspension is not None
 
     def experiences(self) -> list[Experience]:
         shown = [Experience(a.agent, a.experience) for a in self.activities if a.experience]
@@ -122,4 +149,7 @@ class Board:
             first, turn = dialog.turns[0], dialog.turn
             yield dialog.spent.reaches(self.rules.actors[first.agent].deadlines["dialog"]), first, "dialog"
             if not turn.audible:
-                yield turn.since + self.rules.actors[turn.agent].deadlines[turn.state], turn, turn.state
+                name = "launch" if turn.launching else turn.state
+                yield turn.since + self.rules.actors[turn.agent].deadlines[name], turn, name
+        for event, gives_up in self.waiting.items():
+            yield gives_up, event, "wait"

@@ -1,10 +1,22 @@
 """The things that the state machine keeps."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from maxd.focus.terms import ActivityType, Control, DialogState, Focus, Mixability, Mixing, Permission, Priority
+from maxd.focus.terms import (
+    PRIORITY_LEVELS,
+    ActivityType,
+    Control,
+    DialogState,
+    Focus,
+    Mixability,
+    Mixing,
+    Permission,
+    Priority,
+    Reason,
+)
 
 
 @dataclass
@@ -60,15 +72,27 @@ class Activity(Claim):
 class Turn(Claim):
     """One agent's part in a dialog. To that agent, it is the dialog."""
 
-    priority: Priority
     state: DialogState = DialogState.STARTED
     since: float
     """When the deadline of its state began to run."""
-    has_spoken: bool = False
+    cause: Mapping[str, object] | None = None
+    """What its agent is told, if it did not ask for the turn itself."""
+    launching: bool = False
+    """Its agent is being started."""
+    level: int = PRIORITY_LEVELS[Priority.NORMAL]
+    follow_up: bool = False
+    """If it listens, that is for something other than the request that opened the dialog."""
     flowing: bool = False
     """Its speaker streams are giving audio."""
     offer: dict[Control, Claim | None] = field(default_factory=dict)
     """Each control's holder at the latest listen. The daemon's own controls have none."""
+    suspension: "Suspension | None" = None
+    asks_consent: bool = False
+
+    # How a lent turn went
+    accepted: bool = False
+    result: str | None = None
+    consent: bool | None = None
 
     @property
     def audible(self) -> bool:
@@ -76,14 +100,31 @@ class Turn(Claim):
 
 
 @dataclass(eq=False)
+class Suspension:
+    """One hand-over, from the host's side."""
+
+    host: Turn = field(repr=False)
+    returned: tuple[Turn, Reason] | None = None
+    """The turn that had the floor last, once that has ended."""
+
+    @property
+    def over(self) -> bool:
+        return self.host.suspension is not self
+
+
+@dataclass(eq=False)
 class Dialog:
-    """A conversation with the user: a stack of turns, of which the top one has the floor."""
+    """A conversation with the user: a stack of turns, of which the top one has the floor and the rest are suspended."""
 
     turns: list[Turn]
     by_user: bool
+    level: int
+    is_event: bool
     withholds_stop: bool
     """It began with a barge-in, which has stopped what the user was hearing, and has not listened yet."""
     spent: Stopwatch = field(default_factory=Stopwatch)
+    tried: set[str] = field(default_factory=set)
+    """The agents that have passed on what the user said last."""
 
     @property
     def turn(self) -> Turn:

@@ -11,6 +11,8 @@ from maxd.focus.terms import Control, Reason
 class Granted:
     claim: Claim
     why: str
+    chime: bool = False
+    """The user should hear that an agent is about to listen."""
 
 
 @dataclass(frozen=True)
@@ -51,4 +53,10 @@ class AlertSilenced:
     claim: Activity
 
 
-Event = Granted | DialogStarted | FocusChanged | ControlInvoked | Ended | AlertSilenced
+@dataclass(frozen=True)
+class FloorReturned:
+    claim: Turn
+    outcome: Mapping[str, object]
+
+
+Event = FloorReturned | Granted | DialogStarted | FocusChanged | ControlInvoked | Ended | AlertSilenced

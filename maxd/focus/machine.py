@@ -1,4 +1,4 @@
-"""Every change to the board.
+"""Every change to the board; `floor.py` adds hand-overs and events.
 
 Drive it in steps: `advance` to the present, give one command, then `drain` the events. A command that raises has
 changed nothing. Commands only edit the list of claims; what follows from the list is settled in one place, `_settle`.
@@ -9,6 +9,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from typing import Any
 
 from maxd.errors import Denied, InvalidArgument, LimitExceeded, NotAuthorized, WrongState
 from maxd.focus import barge_in
@@ -19,6 +20,7 @@ from maxd.focus.rules import Rules
 from maxd.focus.terms import (
     DAEMON_CONTROLS,
     DEVICE,
+    PRIORITY_LEVELS,
     ActivityType,
     Control,
     DialogState,
@@ -33,6 +35,8 @@ from maxd.focus.terms import (
 
 MAX_ACTIVITIES = MAX_STATICS = 32  # an agent
 DEFAULT_VOLUME, VOLUME_STEP = 0.7, 0.1
+FAILURES = {Reason.DEADLINE, Reason.MICROPHONE_LOST, Reason.DEREGISTERED, Reason.UNAVAILABLE}
+OWN_REASONS = {Reason.FINISHED, Reason.DEREGISTERED, Reason.POLICY}  # a host's delegates do not share these
 RANK = {type: rank for rank, type in enumerate(ActivityType)}
 
 
@@ -105,7 +109,7 @@ class Machine:
         if dialog and claim in dialog.turns and not dialog.by_user and claim.stopped_at == math.inf:
             self._strikes.add(dialog.turns[0].agent, self.now)
 
-    def _need(self, agent: str, permission: Permission) -> set[Permission]:
+    def need(self, agent: str, permission: Permission) -> set[Permission]:
         if not self.board.allows(agent, permission):
             raise NotAuthorized(f"the policy does not allow {agent} {permission}")
         return {permission}
@@ -123,13 +127,20 @@ class Machine:
 
     def arrive(self, agent: str) -> None:
         self.board.present.add(agent)
+        if (turn := self.board.turn) and turn.launching and turn.agent == agent:
+            turn.launching, turn.since = False, self.now
+            self._announce(turn)
+
+    def launch_failed(self, agent: str) -> None:
+        if (turn := self.board.turn) and turn.launching and turn.agent == agent:
+            self.end(turn, Reason.UNAVAILABLE)
 
     def ready(self, agent: str) -> None:
         self.board.awaited.discard(agent)
 
     def leave(self, agent: str, reason: Reason = Reason.DEREGISTERED) -> None:
         self.board.present.discard(agent)
-        self.end_all((claim for claim in self.board.claims if claim.agent == agent), reason)
+        self.end_all((claim for claim in self.board.all_claims if claim.agent == agent), reason)
         self.clear_statics(agent)
 
     def set_rules(self, rules: Rules) -> None:
@@ -142,38 +153,55 @@ class Machine:
             self.exit_setup()
         board.rules = rules
         self.end_all((c for c in board.claims if not c.relies_on <= rules.actors[c.agent].permissions), Reason.POLICY)
+        self.end_all((turn for turn in board.waiting if turn.level > rules.actors[turn.agent].max_level), Reason.POLICY)
 
     # Dialogs
 
     def request_dialog(self, agent: str, priority: Priority) -> Turn:
         if agent == DEVICE:
             raise NotAuthorized("the device may own activities, but no dialog")
-        relies_on = self._need(agent, Permission.HIGH_PRIORITY) if priority is Priority.HIGH else set()
+        relies_on = self.need(agent, Permission.HIGH_PRIORITY) if priority is Priority.HIGH else set()
         self._strikes.check(agent, self.now)
-        return self._open(agent, priority, relies_on, by_user=False)
+        turn = self._new_turn(agent, relies_on=relies_on, level=PRIORITY_LEVELS[priority])
+        return self._open(turn, priority, by_user=False)
 
     def wake(self, agent: str, cause: Mapping[str, object], *, reported: bool = False) -> Turn:
         """The user asks for `agent`. If the agent `reported` that itself, it needs to be trusted."""
-        relies_on = self._need(agent, Permission.OWN_WAKE_ENGINE) if reported else set()
+        relies_on = self.need(agent, Permission.OWN_WAKE_ENGINE) if reported else set()
+        self._check_reachable(agent)
+        self._check_unmuted()
+        return self._open(self._new_turn(agent, relies_on=relies_on, cause=cause), Priority.NORMAL, by_user=True)
+
+    def _check_reachable(self, agent: str) -> None:
         if agent == DEVICE or agent not in self.board.rules.actors:
             raise InvalidArgument("the policy has no such agent")
-        if agent not in self.board.present:
+        if agent not in self.board.reachable():
             raise Denied(f"{agent} is not running")
-        self._check_unmuted()
-        turn = self._open(agent, Priority.NORMAL, relies_on, by_user=True)
-        self._events.append(DialogStarted(turn, cause))
-        return turn
-
-    def _open(self, agent: str, priority: Priority, relies_on: set[Permission], *, by_user: bool) -> Turn:
         self._check_setup(agent)
+
+    def _new_turn(self, agent: str, **fields: Any) -> Turn:
+        launching = agent not in self.board.present and agent in self.board.startable
+        return Turn(id=next(self._ids), agent=agent, since=self.now, launching=launching, **fields)
+
+    def _open(self, turn: Turn, priority: Priority, *, by_user: bool) -> Turn:
+        self._check_setup(turn.agent)
         old = self.board.dialog
-        why = barge_in.judge(old, agent, priority, by_user, self.board.rules)
+        why = barge_in.judge(old, turn, priority, by_user, self.board.rules)
         if old:
             self.end(old.turns[0], Reason.BARGE_IN)
-        turn = Turn(id=next(self._ids), agent=agent, priority=priority, relies_on=relies_on, since=self.now)
-        self.board.dialog = Dialog([turn], by_user, withholds_stop=old is not None)
-        self._events.append(Granted(turn, why))
+        is_event = turn in self.board.waiting
+        self.board.dialog = Dialog([turn], by_user, turn.level, is_event, withholds_stop=old is not None)
+        self._start(turn, why, chime=by_user)
         return turn
+
+    def _start(self, turn: Turn, why: str, *, chime: bool) -> None:
+        turn.since = self.now
+        self._events.append(Granted(turn, why, chime))
+        self._announce(turn)
+
+    def _announce(self, turn: Turn) -> None:
+        if turn.cause is not None and not turn.launching:
+            self._events.append(DialogStarted(turn, turn.cause))
 
     def _check_unmuted(self) -> None:
         if self.board.muted:
@@ -181,10 +209,12 @@ class Machine:
 
     def listen(self, claim: Claim) -> list[Control]:
         dialog = self.board.dialog_of(claim)
-        relies_on = set() if dialog.by_user else self._need(claim.agent, Permission.UNPROMPTED_LISTENING)
+        relies_on = set() if dialog.by_user else self.need(claim.agent, Permission.UNPROMPTED_LISTENING)
         self._check_unmuted()
         claim.relies_on |= relies_on
         turn = self.move(claim, DialogState.LISTENING)
+        if not turn.asks_consent:
+            dialog.tried.clear()
         turn.offer = self.board.holders()
         if dialog.withholds_stop:
             turn.offer.pop(Control.STOP, None)
@@ -194,7 +224,8 @@ class Machine:
     def move(self, claim: Claim, state: DialogState) -> Turn:
         turn = self.board.dialog_of(claim).turn
         turn.controls = frozenset()
-        turn.has_spoken |= state is DialogState.SPEAKING
+        turn.accepted = True
+        turn.follow_up |= state is DialogState.SPEAKING
         if state is not turn.state:
             turn.state, turn.since = state, self.now
         return turn
@@ -210,7 +241,7 @@ class Machine:
 
     def request_activity(self, agent: str, type: ActivityType, mixability: Mixability) -> Activity:
         board = self.board
-        relies_on = self._need(agent, Permission.COMMUNICATION) if type is ActivityType.COMMUNICATION else set()
+        relies_on = self.need(agent, Permission.COMMUNICATION) if type is ActivityType.COMMUNICATION else set()
         self._check_setup(agent)
         replaces = board.rules.activities[type].scheduling is Scheduling.REPLACE
         replaced = [other for other in board.activities if replaces and other.type is type]
@@ -231,13 +262,28 @@ class Machine:
         if isinstance(claim, Activity):
             self.board.activities.remove(claim)
             self._events.append(Ended(claim, reason, detail))
-        elif dialog:
-            failed = dialog.by_user and reason in (Reason.DEADLINE, Reason.MICROPHONE_LOST, Reason.DEREGISTERED)
-            while claim in dialog.turns:
-                turn = dialog.turns.pop()
-                self._events.append(Ended(turn, reason, detail, lets_user_down=failed and not dialog.turns))
-            if not dialog.turns:
-                self.board.dialog = None
+        elif isinstance(claim, Turn) and claim in self.board.waiting:
+            del self.board.waiting[claim]
+            self._events.append(Ended(claim, reason, detail))
+        elif dialog and claim in dialog.turns:
+            while dialog.turn is not claim:
+                self._pop(dialog, Reason.TAKEN_BACK if reason in OWN_REASONS else reason)
+            self._pop(dialog, reason, detail)
+            if reason is Reason.STOPPED or claim.stopped_at < math.inf:  # the user wants all of it to stop
+                while dialog.turns:
+                    self._pop(dialog, Reason.STOPPED)
+
+    def _pop(self, dialog: Dialog, reason: Reason, detail: str = "") -> None:
+        turn = dialog.turns.pop()
+        turn.suspension = None
+        if not dialog.turns:
+            self.board.dialog = None
+        elif suspension := dialog.turn.suspension:
+            suspension.returned, dialog.turn.since = (turn, reason), self.now
+            if not turn.accepted and not turn.asks_consent:
+                dialog.tried.add(turn.agent)
+        lets_user_down = dialog.by_user and not dialog.turns and reason in FAILURES
+        self._events.append(Ended(turn, reason, detail, lets_user_down))
 
     def end_all(self, claims: Iterable[Claim], reason: Reason) -> None:
         for claim in list(claims):
@@ -342,7 +388,7 @@ class Machine:
     def enter_setup(self, actor: str) -> None:
         if actor not in self.board.rules.actors:
             raise InvalidArgument("the policy has no such agent")
-        self.end_all(self.board.claims, Reason.SETUP)
+        self.end_all([*self.board.waiting, *reversed(self.board.claims)], Reason.SETUP)
         self.board.setup = Setup(actor, self.now)
 
     def exit_setup(self) -> None:

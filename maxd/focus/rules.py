@@ -17,6 +17,7 @@ class ActivityRule:
 class ActorRule:
     permissions: frozenset[Permission]
     deadlines: Mapping[str, float]
+    max_level: int
 
 
 @dataclass(frozen=True)

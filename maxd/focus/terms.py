@@ -5,10 +5,16 @@ from enum import StrEnum, auto
 DEVICE = "device"
 """The actor that stands for the device itself. It may own activities, but no dialog."""
 
+LEVELS = range(1, 10)
+"""Of events. A dialog that is no event has the level of its priority."""
+
 
 class Priority(StrEnum):
     NORMAL = auto()
     HIGH = auto()
+
+
+PRIORITY_LEVELS = {Priority.NORMAL: 5, Priority.HIGH: 7}
 
 
 class DialogState(StrEnum):
@@ -74,6 +80,9 @@ class Permission(StrEnum):
     UNPROMPTED_LISTENING = auto()
     OWN_WAKE_ENGINE = auto()
     WAKE_WORD_AUDIO = auto()
+    VOLUME = auto()
+    MUTE = auto()
+    UNMUTE = auto()
 
 
 class Reason(StrEnum):
@@ -89,3 +98,8 @@ class Reason(StrEnum):
     MICROPHONE_LOST = auto()
     DEREGISTERED = auto()
     POLICY = auto()
+    UNAVAILABLE = auto()
+    TRANSFERRED = auto()
+    TAKEN_BACK = auto()
+    DECLINED = auto()
+    FAILED = auto()

@@ -46,9 +46,8 @@ class Document:
                 self._check_size()
                 self._data = self._root and yaml.constructor.construct_document(self._root)
         except MarkedYAMLError as error:
-            cause = " ".join(filter(None, [error.context, error.problem])).replace(
-                "'\\t'", "a tab (indent with spaces)"
-            )
+            cause = " ".join(filter(None, [error.context, error.problem]))
+            cause = "indent with spaces, not tabs" if "character '\t'" in cause else cause
             raise self._at((error.problem_mark or error.context_mark).line, cause) from None
         except (YAMLError, ValueError, TypeError) as error:
             raise failure(f"{path}: not YAML text: {printable(str(error).splitlines()[0])}") from None

@@ -4,15 +4,19 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from maxd import models
-from maxd.errors import MaxdError
+from maxd.errors import InvalidPolicy, MaxdError
 from maxd.focus.terms import Control
 from maxd.models import Word
 from maxd.policy.boards import read_policy
 from maxd.policy.document import Document, Location
+from maxd.policy.fields import suggest
 from maxd.policy.schema import Policy, WakeWord
 from maxd.policy.users import gid_of, has_device_rights, uid_of
+from maxd.routing.manifest import load_entry
+from maxd.routing.router import check_names
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Loaded:
     """By agent."""
     bindings: dict[str, Binding]
     """By the word's name."""
+    manifests: dict[str, dict[str, Any]]
+    """By agent: the keys of its manifest that the policy sets."""
 
 
 def load_policy(path: Path, *, system_bus: bool = False, need_models: bool = True) -> Loaded:
@@ -43,7 +49,32 @@ def load_policy(path: Path, *, system_bus: bool = False, need_models: bool = Tru
     if Control.SET_VOLUME in policy.command_words:
         raise document.error(["command_words", "set_volume"], "a word cannot say which volume")
     uids = {id: _uid(document, policy, id, system_bus) for id in policy.agents}
-    return Loaded(policy, uids, _bindings(document, policy, need_models and policy.audio.enabled))
+    _check_named_agents(document, policy)
+    bindings = _bindings(document, policy, need_models and policy.audio.enabled)
+    return Loaded(policy, uids, bindings, _manifests(document, policy))
+
+
+def _check_named_agents(document: Document, policy: Policy) -> None:
+    owners = [
+        (["agents", id, "aliases", alias], reference.partition(".")[0])
+        for id, agent in policy.agents.items()
+        for alias, reference in agent.aliases.items()
+    ]
+    for location, id in [*policy.routing.named_agents(), *policy.sharing.named_agents(), *owners]:
+        if id not in policy.agents:
+            raise document.error(location, f"there is no agent {id}; {suggest(id, list(policy.agents))}")
+
+
+def _manifests(document: Document, policy: Policy) -> dict[str, dict[str, Any]]:
+    manifests = {}
+    for id, agent in policy.agents.items():
+        if agent.manifest:
+            manifests[id] = load_entry(id, agent.manifest, document.path.absolute().parent)
+    try:
+        check_names(manifests, policy.agents)
+    except InvalidPolicy as error:
+        raise document.error(["agents"], str(error)) from None
+    return manifests
 
 
 def _uid(document: Document, policy: Policy, id: str, system_bus: bool) -> int:

@@ -10,6 +10,8 @@ from maxd.focus.rules import ActivityRule, ActorRule, Rules
 from maxd.focus.terms import DEVICE, ActivityType, Control, Permission, Priority, Scheduling
 from maxd.policy.fields import Choice, Fraction, Many, Named, Number, Seconds, Section
 from maxd.policy.panel import Colour, OrNone, Panel
+from maxd.policy.routing import ManifestEntry, Routing
+from maxd.policy.sharing import ItemName, ItemReference, Sharing
 
 YES_OR_NO = {"yes": "allow", "true": "allow", "no": "deny", "false": "deny"}
 
@@ -109,6 +111,9 @@ class Agent(Section):
     wake_words: Many[WakeWord] = ()
     allow: Many[Choice[Permission]] = ()
     deadlines: AgentDeadlines = Field(default_factory=AgentDeadlines)
+    max_level: Annotated[int, Field(ge=0, le=9)] = 5
+    manifest: ManifestEntry | None = None
+    aliases: Named[dict[ItemName, ItemReference]] = Field(default_factory=dict)
     colour: Colour = None
     color: Colour = Field(None, exclude=True)
     """Another spelling. Loading moves it to `colour`."""
@@ -122,6 +127,8 @@ class Policy(Section):
     audio: Audio = Field(default_factory=Audio)
     panel: Panel = Field(default_factory=Panel)
     device: Device = Field(default_factory=Device)
+    routing: Routing = Field(default_factory=Routing)
+    sharing: Sharing = Field(default_factory=Sharing)
     command_words: Named[dict[Choice[Control], Many[WakeWord]]] = Field(default_factory=dict)
     agents: Named[dict[AgentId, Agent]] = Field(default_factory=dict)
 
@@ -130,7 +137,9 @@ class Policy(Section):
         if not self.audio.enabled and "speaking" not in self.deadlines.model_fields_set:
             deadlines["speaking"] = math.inf  # the daemon cannot tell whether speech is flowing
         actors = {
-            id: ActorRule(frozenset(agent.allow), deadlines | agent.deadlines.model_dump(exclude_unset=True))
+            id: ActorRule(
+                frozenset(agent.allow), deadlines | agent.deadlines.model_dump(exclude_unset=True), agent.max_level
+            )
             for id, agent in self.agents.items()
         }
         return Rules(
@@ -139,6 +148,6 @@ class Policy(Section):
                 ActivityType(type): ActivityRule(rule.scheduling, rule.limit or math.inf, rule.min_volume)
                 for type, rule in self.activities
             },
-            actors=actors | {DEVICE: ActorRule(frozenset({Permission.COMMUNICATION}), deadlines)},
+            actors=actors | {DEVICE: ActorRule(frozenset({Permission.COMMUNICATION}), deadlines, max_level=0)},
             recovery=self.deadlines.recovery,
         )

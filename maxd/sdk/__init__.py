@@ -18,6 +18,8 @@ from maxd.sdk.activity import Activity
 from maxd.sdk.agent import Agent
 from maxd.sdk.commands import Command, parse_command
 from maxd.sdk.dialog import Dialog
+from maxd.sdk.items import Item
+from maxd.sdk.requests import ConsentQuestion, Decline, Outcome, Request
 from maxd.sdk.session import ClaimEnded
 from maxd.sdk.sounds import Sound
 from maxd.sdk.utterance import Endpointing
@@ -32,15 +34,20 @@ __all__ = [
     "BusError",
     "ClaimEnded",
     "Command",
+    "ConsentQuestion",
     "DaemonUnavailable",
+    "Decline",
     "Denied",
     "Dialog",
     "Endpointing",
     "InvalidArgument",
+    "Item",
     "LimitExceeded",
     "MaxdError",
     "NotAuthorized",
+    "Outcome",
     "Proxy",
+    "Request",
     "Sound",
     "WrongState",
     "parse_command",

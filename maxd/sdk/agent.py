@@ -2,33 +2,52 @@
 
 import asyncio
 import contextlib
+import json
 import logging
 import signal
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping
-from typing import Any, Self, TypeVar
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping, Sequence
+from typing import Any, Self
 
-from maxd.errors import DaemonUnavailable, MaxdError
+from maxd.errors import MaxdError, NotAuthorized
 from maxd.sdk.activity import Activity
 from maxd.sdk.claim import Handler
-from maxd.sdk.dialog import Dialog
+from maxd.sdk.dialog import Dialog, EventDialog
+from maxd.sdk.handlers import Handlers
+from maxd.sdk.items import Items
 from maxd.sdk.session import Session
 from maxd.sdk.sounds import read_stream
 from maxd.text import printable
 
-DialogHandler = TypeVar("DialogHandler", bound=Callable[[Dialog], Awaitable[object]])
 
+class Agent(Handlers):
+    """`async with` waits for the daemon, registers, and keeps the agent registered through the daemon's restarts.
 
-class Agent:
-    """`async with` waits for the daemon, registers, and keeps the agent registered through the daemon's restarts."""
+    `manifest` says what the agent can do, for the router. `layers` are the forms of request that `on_request` takes.
+    """
 
-    def __init__(self, id: str, bus: str | None = None) -> None:
-        self.id = id
-        self._session = Session(id, bus)
-        self._session.signal_handlers["DialogStarted"] = self._dialog_started
-        self._session.restorers.append(self._restore_statics)
-        self._on_dialog: Callable[[Dialog], Awaitable[object]] | None = None
+    def __init__(
+        self,
+        id: str,
+        bus: str | None = None,
+        *,
+        manifest: Mapping[str, Any] | None = None,
+        layers: Sequence[str] = ("text", "intent"),
+    ) -> None:
+        super().__init__(Session(id, bus), layers)
+        self.id, self.items = id, Items(self._session)
         self._statics: dict[str, int] = {}
+        self._session.restorers.append(self._restore_statics)
+        if manifest:
+            self.declare(manifest)
+
+    def declare(self, manifest: Mapping[str, Any]) -> None:
+        """Sets the manifest that the agent registers with. Once it is connected, use `update_manifest`."""
+        self._session.options["manifest"] = json.dumps({"id": self.id, **manifest})
+
+    async def update_manifest(self, manifest: Mapping[str, Any]) -> None:
+        await self._session.call("SetManifest", json.dumps({"id": self.id, **manifest}))
+        self.declare(manifest)
 
     async def __aenter__(self) -> Self:
         await self._session.open()
@@ -38,13 +57,16 @@ class Agent:
         await self._session.close()
 
     def run(self, main: Callable[[], Awaitable[object]] | None = None) -> None:
-        """Serves until `main` returns, or until SIGTERM or Ctrl-C. A `MaxdError` ends the program with one line."""
+        """Serves until `main` returns, or SIGTERM, Ctrl-C or the daemon ends it. A `MaxdError` exits with one line."""
 
         async def serve() -> None:
             task = asyncio.current_task()
             assert task
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
             async with self:
+                self.spawn(self._session.terminated.wait()).add_done_callback(
+                    lambda it: it.cancelled() or task.cancel()
+                )
                 await (main() if main else asyncio.Event().wait())
 
         logging.basicConfig(format="%(message)s")
@@ -54,14 +76,13 @@ class Agent:
         except MaxdError as error:
             sys.exit(f"{self.id}: {printable(error)}")
 
-    def on_dialog(self, handler: DialogHandler) -> DialogHandler:
-        """Decorates what runs when the user wakes this agent. The dialog ends when it returns or raises."""
-        self._on_dialog = handler
-        return handler
-
     def dialog(self, priority: str = "normal") -> Dialog:
         """A dialog of the agent's own. Entering it raises `Denied` if the floor cannot be had."""
         return Dialog(self._session, priority)
+
+    def event(self, level: int, wait: float | None = None) -> Dialog:
+        """A dialog for an event of level 1 to 9. Entering waits for the floor; `ClaimEnded` comes after `wait`."""
+        return EventDialog(self._session, level, wait)
 
     def activity(
         self,
@@ -80,38 +101,61 @@ class Agent:
 
     async def show(self, experience: str, priority: int = 100) -> None:
         """Shows a static experience, such as "do_not_disturb", until `hide`. A lower priority comes first."""
-        await self._call("AddStaticExperience", experience, priority)
+        await self._session.call("AddStaticExperience", experience, priority)
         self._statics[experience] = priority
 
     async def hide(self, experience: str) -> None:
         self._statics.pop(experience, None)
-        await self._call("RemoveStaticExperience", experience)
+        await self._session.call("RemoveStaticExperience", experience)
 
     async def standing_microphone(self) -> AsyncIterator[bytes]:
         """The room, for good, as 16 kHz mono s16le. Needs the permission `own_wake_engine`."""
         while True:
-            async with contextlib.aclosing(read_stream(await self._call("OpenStandingMicrophone"))) as chunks:
+            async with contextlib.aclosing(read_stream(await self._session.call("OpenStandingMicrophone"))) as chunks:
                 async for chunk in chunks:
                     yield chunk
 
     async def report_wake(self, word: str) -> None:
         """The agent's own engine heard `word`. The dialog reaches `on_dialog`, unless this raises `Denied`."""
-        await self._call("ReportWake", word)
+        await self._session.call("ReportWake", word)
 
-    async def _call(self, method: str, *arguments: Any) -> Any:
-        while True:
-            with contextlib.suppress(DaemonUnavailable):
-                return await (await self._session.connected()).agent(method, *arguments)
+    async def select(self, text: str, *, language: str = "", bids: bool = True) -> list[dict[str, Any]]:
+        """The agents that could fulfil a request, best first: `id`, `score`, `reason` and perhaps `intent`."""
+        return list(await self._session.call("Select", text, {"language": language, "bids": bids}))
+
+    async def others(self) -> list[dict[str, Any]]:
+        """What the device's other agents can do: `id`, `names`, `synopsis`, `intents` and more of their manifests."""
+        return [agent for agent in await self._session.call("ListAgents") if agent["id"] != self.id]
+
+    async def history(self, purpose: str) -> list[dict[str, str]]:
+        """The recent lines that this agent may see, oldest first: `agent`, `role` and `text`."""
+        return list(await self._session.call("GetHistory", purpose))
+
+    async def terminate(self, agent: str) -> None:
+        """Ends an idle agent that was started for a request of this one's."""
+        await self._session.call("Terminate", agent)
+
+    async def set_volume(self, volume: float) -> None:
+        """Needs the permission `volume`."""
+        await self._session.call("RequestVolume", volume)
+
+    async def set_muted(self, muted: bool) -> None:
+        """Needs the permission `mute`, or `unmute`."""
+        await self._session.call("RequestMuted", muted)
+
+    async def watch_settings(self, changed: Callable[[float, bool], object]) -> None:
+        """Calls `changed` with the volume and mute, now and after each change. Needs one of those permissions."""
+
+        async def watch() -> None:
+            if self._session.daemon:
+                with contextlib.suppress(NotAuthorized):
+                    await self._session.daemon.agent("WatchSettings")
+
+        self._session.signal_handlers["SettingsChanged"] = lambda now: changed(now["volume"], now["muted"])
+        await self._session.call("WatchSettings")
+        self._session.restorers.append(watch)
 
     async def _restore_statics(self) -> None:
         for name, priority in list(self._statics.items()):
             if self._session.daemon:
                 await self._session.daemon.agent("AddStaticExperience", name, priority)
-
-    def _dialog_started(self, id: int, cause: dict[str, Any]) -> None:
-        self.spawn(self._converse(Dialog(self._session, id=id, cause=cause)))
-
-    async def _converse(self, dialog: Dialog) -> None:
-        async with dialog:
-            if self._on_dialog:
-                await self._on_dialog(dialog)

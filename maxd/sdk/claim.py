@@ -9,7 +9,7 @@ from collections.abc import AsyncGenerator, Callable, Mapping
 from types import TracebackType
 from typing import Any, Self
 
-from maxd.bus.interfaces import AGENT1
+from maxd.bus.interfaces import agent_interfaces
 from maxd.errors import DaemonUnavailable, NoSuchClaim
 from maxd.sdk.session import ClaimEnded, Session
 from maxd.sdk.sounds import Sound, open_sound, read_stream, write_stream
@@ -57,8 +57,7 @@ class Claim(ABC):
 
     def end(self, reason: str = "finished") -> None:
         """Ends the claim now. Called from another task, that interrupts the claim's block."""
-        if self._session.claims.get(self.id) is self and self._session.daemon:
-            self._session.daemon.tell(AGENT1, "End", self.id)
+        self._tell("End")
         self._finish(reason)
 
     async def set_controls(self, controls: Mapping[str, Handler]) -> None:
@@ -108,6 +107,10 @@ class Claim(ABC):
             return await self._session.daemon.agent(method, self.id, *arguments)
         except NoSuchClaim:
             raise ClaimEnded(self.reason or "finished") from None
+
+    def _tell(self, method: str, *arguments: Any) -> None:
+        if self._session.claims.get(self.id) is self and self._session.daemon:
+            self._session.daemon.tell(agent_interfaces[method], method, self.id, *arguments)
 
     async def _set(self, method: str, value: object) -> None:
         with contextlib.suppress(DaemonUnavailable):  # an activity sets it again when the daemon is back

@@ -1,12 +1,14 @@
 """A conversation with the user."""
 
+import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from typing import Any
 
 from maxd.errors import DaemonUnavailable
 from maxd.sdk.claim import Claim
 from maxd.sdk.commands import parse_command
+from maxd.sdk.requests import Outcome, Request
 from maxd.sdk.session import ClaimEnded, Session
 from maxd.sdk.sounds import Sound
 from maxd.sdk.utterance import Endpointing, utterance
@@ -21,6 +23,7 @@ class Dialog(Claim):
         self.offer: list[str] = []
         """The controls on offer at the latest listen."""
         self._after_wake_word = self.cause.get("kind") == "wake_word"
+        self._returned: asyncio.Future[Outcome] | None = None
         if id:
             self._adopt(id)
 
@@ -75,3 +78,81 @@ class Dialog(Claim):
             await self.invoke(command.control, command.value)
             return True
         return command is not None and command.control in ("stop", "")
+
+    # Hand-overs
+
+    async def transfer(self, agent: str) -> None:
+        """Gives `agent` the floor and nothing else, which ends this dialog. Raises `Denied` if it cannot take it."""
+        task, self._task = self._task, None  # this end is no interruption
+        try:
+            await self._call("Transfer", agent)
+        finally:
+            self._task = task
+
+    async def delegate(
+        self, request: Request, to: str | Sequence[str] = (), *, writable: Sequence[str] = (), history: bool = False
+    ) -> Outcome:
+        """Lends the floor to the first of `to` that accepts, or to the router's choice, and waits to get it back.
+
+        Cancelling this takes the floor back. `writable` names items that go along and may be changed; `history` sends
+        what this agent has noted.
+        """
+        options = {"to": [to] if isinstance(to, str) else list(to), "writable": list(writable), "history": history}
+        self._returned = asyncio.get_running_loop().create_future()
+        try:
+            await self._call("Delegate", request.to_wire() | options)
+            return await self._returned
+        except asyncio.CancelledError:
+            self._tell("TakeBack")
+            raise
+
+    async def consult(self, agent: str, request: Request) -> Outcome:
+        """Asks `agent` behind the scenes, by text or intent, and keeps the floor."""
+        return Outcome.from_wire(await self._call("Consult", agent, request.to_wire()))
+
+    async def request_audio(self) -> bytes:
+        """What the user said, as 16 kHz mono s16le, if this dialog's request came with `audio`."""
+        return bytes(await self._call("GetRequestAudio"))
+
+    async def note(self, role: str, text: str, next_agent: str = "") -> None:
+        """Adds what the `user` or the `agent` said to the history. `next_agent` should get the next routed request."""
+        await self._call("AddHistory", role, text, {"next_agent": next_agent})
+
+    def end_with(self, method: str, *arguments: Any) -> None:
+        self._tell(method, *arguments)
+        self.end()  # in case the daemon refuses that
+
+    def receive(self, signal: str, arguments: list[Any]) -> None:
+        # A take-back is answered too, but by then its `delegate` has gone, and another may be waiting.
+        waiting = self._returned and not self._returned.done()
+        if signal == "FloorReturned" and self._returned and waiting and arguments[0]["outcome"] != "taken_back":
+            self._returned.set_result(Outcome.from_wire(arguments[0]))
+        super().receive(signal, arguments)
+
+    def _finish(self, reason: str) -> None:
+        super()._finish(reason)
+        if self._returned and not self._returned.done():  # it is awaited outside the dialog's own task
+            self._returned.set_exception(ClaimEnded(reason))
+            self._returned.exception()
+
+
+class EventDialog(Dialog):
+    """A dialog that waits its turn, unless its level is above that of the one in progress."""
+
+    def __init__(self, session: Session, level: int, wait: float | None) -> None:
+        super().__init__(session)
+        self._level, self._wait = level, wait
+
+    async def _acquire(self) -> None:
+        daemon = await self._session.connected()
+        self._adopt(id := await daemon.agent("PostEvent", self._level, {"wait": self._wait}))
+        self.cause = self._session.early_events.pop(id, {})
+        while not self.cause:
+            await self._changed.wait()
+            self._check_live()
+
+    def receive(self, signal: str, arguments: list[Any]) -> None:
+        if signal == "DialogStarted":
+            self.cause = arguments[0]
+            self._announce()
+        super().receive(signal, arguments)

@@ -1,10 +1,12 @@
 """An agent's hold on the daemon, across the daemon's restarts."""
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Callable, Coroutine
 from typing import Any, Protocol
 
+from maxd.bus.interfaces import agent_bus_name
 from maxd.bus.proxy import Proxy
 from maxd.errors import BusError, DaemonUnavailable, MaxdError
 from maxd.text import printable
@@ -35,9 +37,12 @@ class Session:
         """For `Register`."""
         self.daemon: Proxy | None = None
         self.claims: dict[int, Held] = {}
-        self.signal_handlers: dict[str, Callable[..., None]] = {}
+        self.signal_handlers: dict[str, Callable[..., object]] = {}
         self.restorers: list[Callable[[], Coroutine[Any, Any, None]]] = []
         """Each asks a new daemon for something that the agent held, oldest first."""
+        self.early_events: dict[int, dict[str, Any]] = {}
+        """The cause of each event that got the floor before the reply that gives its id."""
+        self.terminated = asyncio.Event()
         self._ready = asyncio.Event()
         self._tasks: set[asyncio.Task[Any]] = set()
 
@@ -59,6 +64,12 @@ class Session:
                 return self.daemon
             self._ready.clear()
 
+    async def call(self, method: str, *arguments: Any) -> Any:
+        """A call that concerns no claim, and so can wait for the next daemon."""
+        while True:
+            with contextlib.suppress(DaemonUnavailable):
+                return await (await self.connected()).agent(method, *arguments)
+
     def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
@@ -77,6 +88,7 @@ class Session:
             daemon.on_signal = self._receive
             try:
                 await daemon.agent("Register", self.id, self.options)
+                daemon.own_name(agent_bus_name(self.id))  # which tells the bus that a launch has succeeded
                 for restore in list(self.restorers):
                     await restore()
                 await daemon.agent("Ready")
@@ -94,6 +106,8 @@ class Session:
             if self.daemon:
                 await self.daemon.closed.wait()
                 self._leave()
+                if self.terminated.is_set():
+                    return
                 log.warning("%s: lost maxd; waiting for it", self.id)
             try:
                 await self._join()
@@ -113,6 +127,8 @@ class Session:
     def _receive(self, signal: str, arguments: list[Any]) -> None:
         if signal == "Deregistered" and self.daemon:
             self.daemon.close()
+        elif signal == "Terminated":
+            self.terminated.set()
         elif signal in self.signal_handlers:
             self.signal_handlers[signal](*arguments)
         elif arguments and isinstance(arguments[0], int) and (claim := self.claims.get(arguments[0])):

@@ -1,7 +1,7 @@
 """Any sequence of commands and delays keeps the invariants."""
 
-import copy
 from collections import Counter
+from functools import partial
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -10,8 +10,8 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from maxd.audio.speaker import amplitude, gain
 from maxd.errors import BusError
 from maxd.focus.events import Ended, FocusChanged, Granted
-from maxd.focus.machine import Machine
-from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Permission, Priority
+from maxd.focus.floor import MAX_DEPTH, Floor
+from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Permission, Priority, Reason
 from maxd.policy.schema import Policy
 from tests.support import TRUSTED
 
@@ -21,24 +21,26 @@ has_claims = precondition(lambda self: self.board.claims)
 
 
 def rules(**changes):
-    return Policy.model_validate({"agents": {"a": TRUSTED, "b": TRUSTED, "c": {}} | changes}).rules()
+    return Policy.model_validate({"agents": {"a": TRUSTED, "b": TRUSTED | {"max_level": 9}, "c": {}} | changes}).rules()
 
 
 class Device(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.machine = Machine(rules(), now=0)
+        self.machine = Floor(rules(), now=0)
         self.board = self.machine.board
         self.granted, self.ended, self.told = set(), Counter(), {}
-        for agent in "abc":
+        self.board.startable = {"c"}
+        for agent in "ab":
             self.machine.arrive(agent)
 
     def do(self, command, *arguments):
-        before = repr(copy.copy(self.board))
+        before = repr(self.board)
         try:
             command(*arguments)
         except BusError:
             assert (repr(self.board), self.machine.drain()) == (before, []), "a refusal changed something"
+        self.granted |= set(self.board.waiting)
         standings = {activity: activity.standing for activity in self.board.activities}
         for event in self.machine.drain():
             match event:
@@ -91,6 +93,36 @@ class Device(RuleBasedStateMachine):
     def invoke_offered(self, control, then):
         self.do(self.machine.invoke_offered, self.pick(0), control, None, then)
 
+    @has_claims
+    @rule(agent=agents, consent=st.booleans())
+    def lend(self, agent, consent):
+        self.do(self.machine.suspend, self.pick(0))
+        if (turn := self.board.turn) and turn.suspension:
+            lend = partial(self.machine.lend_for_consent, cause={"button": False}) if consent else self.machine.lend
+            self.do(lend, turn.suspension, agent)
+
+    @precondition(lambda self: self.board.turn and self.board.turn.suspension)
+    @rule()
+    def resume(self):
+        self.do(self.machine.resume, self.board.turn.suspension, {"outcome": "finished"})
+
+    @has_claims
+    @rule(agent=agents)
+    def transfer(self, agent):
+        self.do(self.machine.transfer, self.pick(0), agent)
+
+    @has_claims
+    @rule(index=any_claim, back=st.booleans())
+    def give_or_take_back(self, index, back):
+        self.do(
+            self.machine.take_back if back else partial(self.machine.give_back, reason=Reason.DECLINED),
+            self.pick(index),
+        )
+
+    @rule(agent=agents, level=st.integers(1, 9))
+    def post_event(self, agent, level):
+        self.do(self.machine.post_event, agent, level, 10)
+
     @rule(command=st.sampled_from(["stop", "stop_alerts", "exit_setup"]))
     def press(self, command):
         self.do(getattr(self.machine, command))
@@ -118,7 +150,18 @@ class Device(RuleBasedStateMachine):
 
     @invariant()
     def every_claim_is_live_or_has_ended_once(self):
-        assert self.ended == Counter(self.granted - set(self.board.claims))
+        assert self.ended == Counter(self.granted - set(self.board.all_claims))
+
+    @invariant()
+    def one_turn_has_the_floor(self):
+        turns = self.board.dialog.turns if self.board.dialog else []
+        assert all(turn.suspension and gain(turn, self.board, -20) is None for turn in turns[:-1])
+        lent = [turn.agent for turn in turns if not turn.asks_consent]
+        assert len(set(lent)) == len(lent) <= MAX_DEPTH
+
+    @invariant()
+    def no_event_waits_for_a_free_floor(self):
+        assert self.board.dialog or self.board.setup or not self.board.waiting
 
     @invariant()
     def owners_know_their_standing(self):
@@ -126,7 +169,7 @@ class Device(RuleBasedStateMachine):
 
     @invariant()
     def the_front_is_never_ducked(self):
-        if front := self.board.front:
+        if (front := self.board.front) and not getattr(front, "suspension", None):
             assert gain(front, self.board, duck_db=-20) >= amplitude(self.board.volume)
 
     @invariant()

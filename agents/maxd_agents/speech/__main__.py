@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from maxd.errors import MaxdError
+from maxd.sdk import MaxdError
 from maxd_agents.speech import Speech, models, service
 
 

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from wyoming.event import Event, Eventable, async_read_event, async_write_event
 
-from maxd.errors import MaxdError
+from maxd.sdk import MaxdError
 
 CONNECT_SECONDS = 5
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from maxd.errors import MaxdError
+from maxd.sdk import MaxdError
 
 
 def default_folder() -> Path:

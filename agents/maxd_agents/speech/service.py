@@ -12,8 +12,7 @@ from tempfile import TemporaryDirectory
 
 from wyoming.audio import AudioChunk, AudioChunkConverter
 
-from maxd.errors import MaxdError
-from maxd.extras import require
+from maxd.sdk import MaxdError, require
 from maxd_agents.speech import models
 from maxd_agents.speech.client import RATE, WIDTH, Speech
 from maxd_agents.speech.connection import Server, SpeechUnavailable, runtime_folder

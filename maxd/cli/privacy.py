@@ -1,0 +1,74 @@
+"""`maxd privacy`."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+import click
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from maxd.cli.options import bus_option, call_device
+from maxd.text import printable
+
+
+@click.group(invoke_without_command=True)
+@bus_option
+@click.pass_context
+def privacy(context: click.Context, bus: str) -> None:
+    """List which agent got what kind of data, when and why, and the answers that are remembered."""
+    context.obj = bus
+    if context.invoked_subcommand is None:
+        held = call_device(bus, "GetPrivacy")
+        _show("Shared", "Times", [(entry, entry["count"]) for entry in reversed(held["record"])])
+        _show("Remembered", "Answer", [(entry, "yes" if entry["granted"] else "no") for entry in held["answers"]])
+        items = ", ".join(f"{item['owner']}.{item['name']}" for item in held["items"]) or "no items"
+        click.echo(f"In memory: {items}; {held['history_lines']} lines of history")
+
+
+def _show(title: str, last_heading: str, rows: list[tuple[dict[str, Any], object]]) -> None:
+    click.echo(f"{title}:" if rows else f"{title}: nothing")
+    if rows:
+        table = Table("When", "From", "To", "What", "Why", last_heading, box=None)
+        for entry, last in rows:
+            when = f"{datetime.fromtimestamp(entry['time']):%Y-%m-%d %H:%M}"
+            cells = when, entry["giver"], entry["receiver"], f"{entry['layer']} {entry['item']}", entry["purpose"], last
+            table.add_row(*(Text(printable(cell).strip()) for cell in cells))
+        Console().print(table)
+
+
+@privacy.command()
+@click.argument("giver")
+@click.argument("receiver")
+@click.argument("layers", nargs=-1)
+@click.pass_obj
+def revoke(bus: str, giver: str, receiver: str, layers: tuple[str, ...]) -> None:
+    """Let nothing more pass from GIVER to RECEIVER, whatever the policy says.
+
+    LAYERS narrows that to some of audio, text, intent, result, history and data.
+    """
+    call_device(bus, "Revoke", giver, receiver, layers)
+
+
+@privacy.command()
+@click.argument("giver", default="")
+@click.argument("receiver", default="")
+@click.pass_obj
+def reset(bus: str, giver: str, receiver: str) -> None:
+    """Forget answers and revocations, for everyone or for one pair, so that the policy decides again."""
+    call_device(bus, "ResetConsent", giver, receiver)
+
+
+@privacy.command()
+@click.pass_obj
+def export(bus: str) -> None:
+    """Print the record and the answers as JSON."""
+    click.echo(json.dumps(call_device(bus, "GetPrivacy"), indent=2))
+
+
+@privacy.command()
+@click.pass_obj
+def erase(bus: str) -> None:
+    """Erase the record, every yes, and all items and history. Refusals stay."""
+    call_device(bus, "Erase")

@@ -1,0 +1,57 @@
+"""Gets the integrator's or the user's say before anything passes between agents."""
+
+import contextlib
+from collections.abc import Sequence
+
+from maxd.control.core import Core
+from maxd.errors import Denied, WrongState
+from maxd.focus.claims import Suspension, Turn
+from maxd.sharing.privacy import Flow
+
+
+async def permitted(core: Core, flows: Sequence[Flow], turn: Turn | None) -> list[Flow]:
+    """Those of `flows`, all between one pair of agents, that may pass. The user can be asked only within `turn`."""
+    privacy = core.privacy
+    open_questions = [flow for flow in flows if privacy.verdict(flow) is None]
+    answer = await _ask_user(core, open_questions, turn) if open_questions and turn else None
+    if answer is not None:
+        for flow in open_questions:
+            privacy.answered(flow, answer)
+    # Judged again: the policy may have changed, or the user may have revoked, while they were being asked.
+    verdicts = {flow: privacy.verdict(flow) for flow in flows}
+    return [flow for flow in flows if verdicts[flow] or (verdicts[flow] is None and answer and flow in open_questions)]
+
+
+async def _ask_user(core: Core, flows: list[Flow], turn: Turn) -> bool | None:
+    """None if nobody answered."""
+    sharing, first = core.policy.sharing, flows[0]
+    if sharing.asker in (None, first.receiver) or core.board.turn is not turn:
+        return None
+    cause = {
+        "kind": "consent",
+        "giver": first.giver,
+        "receiver": first.receiver,
+        "layers": list(dict.fromkeys(flow.layer for flow in flows)),
+        "items": [flow.item for flow in flows if flow.item],
+        "purpose": first.purpose,
+        "button": any(sharing.terms(flow.giver, flow.receiver, flow.layer).button for flow in flows),
+    }
+    was_suspended = turn.suspension
+    with core.step() as machine:
+        suspension = was_suspended or machine.suspend(turn)
+    try:
+        with core.step() as machine:
+            asking = machine.lend_for_consent(suspension, sharing.asker or "", cause)
+        await returned(core, suspension)
+    except (Denied, WrongState):
+        return None
+    finally:
+        if not was_suspended:
+            with contextlib.suppress(WrongState), core.step() as machine:
+                machine.resume(suspension, None)
+    return asking.consent
+
+
+async def returned(core: Core, suspension: Suspension) -> None:
+    """Waits until the floor is no longer lent."""
+    await core.until(lambda: suspension.over or suspension.returned is not None)

@@ -1,0 +1,128 @@
+"""The part of the state machine that moves the floor between agents, and lets events wait for it.
+
+A host `suspend`s its turn, `lend`s the floor to one agent after another, and `resume`s. A suspended turn with nobody
+above it is under the thinking deadline, so the floor comes free even if whoever drives the hand-over never does.
+"""
+
+import contextlib
+from collections.abc import Mapping
+
+from maxd.errors import Denied, InvalidArgument, LimitExceeded, NotAuthorized, WrongState
+from maxd.focus.claims import Claim, Suspension, Turn
+from maxd.focus.events import DialogStarted, FloorReturned
+from maxd.focus.machine import Machine
+from maxd.focus.terms import DEVICE, LEVELS, DialogState, Priority, Reason
+
+MAX_DEPTH = 4
+MAX_WAITING = 8  # events, an agent
+
+
+class Floor(Machine):
+    def transfer(self, claim: Claim, agent: str) -> None:
+        """The new turn takes the old one's place, also in a chain."""
+        dialog = self.board.dialog_of(claim)
+        self._check_target(agent)
+        dialog.tried.add(claim.agent)
+        turn = self._new_turn(agent, cause={"kind": "transfer"}, follow_up=True)
+        dialog.turns.insert(-1, turn)
+        self._pop(dialog, Reason.TRANSFERRED)
+        self._start(turn, "the floor was transferred to it", chime=dialog.by_user)
+
+    def suspend(self, claim: Claim) -> Suspension:
+        turn = self.move(claim, DialogState.THINKING)
+        turn.suspension, turn.since = Suspension(turn), self.now
+        return turn.suspension
+
+    def lend(self, suspension: Suspension, agent: str) -> Turn:
+        """The agent is told by `introduce`. It accepts by leaving the state `started`."""
+        self.check_delegate(suspension, agent)
+        return self._push(suspension, self._new_turn(agent, follow_up=True), "the floor was lent to it")
+
+    def lend_for_consent(self, suspension: Suspension, agent: str, cause: Mapping[str, object]) -> Turn:
+        """Whoever asks the user may be in the chain already, and may exceed its depth."""
+        self._check_in_transit(suspension)
+        self._check_reachable(agent)
+        turn = self._new_turn(agent, cause=cause, follow_up=True, asks_consent=True)
+        return self._push(suspension, turn, "it asks for the user's consent")
+
+    def introduce(self, turn: Turn, cause: Mapping[str, object]) -> None:
+        turn.cause = cause
+        self._events.append(DialogStarted(turn, cause))
+
+    def resume(self, suspension: Suspension, outcome: Mapping[str, object] | None) -> None:
+        """Without an `outcome`, the host did not ask to be suspended, and is not told."""
+        self._check_in_transit(suspension)
+        suspension.host.suspension, suspension.host.since = None, self.now
+        if outcome:
+            self._events.append(FloorReturned(suspension.host, outcome))
+
+    def give_back(self, claim: Claim, reason: Reason, result: str | None = None) -> None:
+        dialog = self.board.dialog_of(claim)
+        if len(dialog.turns) == 1:
+            raise WrongState("nobody lent this dialog the floor")
+        dialog.turn.result, dialog.turn.accepted = result, reason is not Reason.DECLINED
+        self.end(claim, reason)
+
+    def answer_consent(self, granted: bool, claim: Claim | None) -> None:
+        """From the agent that asked, by its `claim`, or from the device's button."""
+        turn = self.board.turn
+        if not (turn and turn.asks_consent and claim in (turn, None)):
+            raise WrongState("the user is not being asked for consent")
+        if granted and claim and turn.cause and turn.cause["button"]:
+            raise NotAuthorized("the policy wants the device's button for this")
+        turn.consent = granted
+        self.end(turn)
+
+    def take_back(self, claim: Claim) -> None:
+        dialog = self.board.dialog
+        if not (dialog and isinstance(claim, Turn) and claim.suspension):
+            raise WrongState("this dialog has not lent the floor")
+        while dialog.turn is not claim:
+            self._pop(dialog, Reason.TAKEN_BACK)
+        self.resume(claim.suspension, {"outcome": Reason.TAKEN_BACK})
+
+    def check_delegate(self, suspension: Suspension, agent: str) -> None:
+        self._check_in_transit(suspension)
+        if self.board.dialog and len(self.board.dialog.turns) >= MAX_DEPTH:
+            raise Denied(f"a chain of hand-overs is at most {MAX_DEPTH} agents long")
+        self._check_target(agent)
+
+    def _check_target(self, agent: str) -> None:
+        self._check_reachable(agent)
+        if agent in self.board.tried():
+            raise Denied(f"{agent} has had this request already")
+
+    def _check_in_transit(self, suspension: Suspension) -> None:
+        if suspension.over or self.board.turn is not suspension.host:
+            raise WrongState("the hand-over is over")
+
+    def _push(self, suspension: Suspension, turn: Turn, why: str) -> Turn:
+        assert self.board.dialog
+        suspension.returned = None
+        self.board.dialog.turns.append(turn)
+        self._start(turn, why, chime=False)
+        return turn
+
+    # Events
+
+    def post_event(self, agent: str, level: int, patience: float) -> Turn:
+        if not LEVELS.start <= level < LEVELS.stop or patience <= 0:
+            raise InvalidArgument("an event has a level from 1 to 9, and waits for more than 0 seconds")
+        if agent == DEVICE or level > self.board.rules.actors[agent].max_level:
+            raise NotAuthorized(f"the policy's max_level for {agent} is below {level}")
+        if sum(turn.agent == agent for turn in self.board.waiting) >= MAX_WAITING:
+            raise LimitExceeded(f"an agent may have {MAX_WAITING} events waiting")
+        self._strikes.check(agent, self.now)
+        turn = self._new_turn(agent, cause={"kind": "event", "level": level}, level=level)
+        self.board.waiting[turn] = self.now + patience
+        return turn
+
+    def _settle(self) -> None:
+        """An event above the dialog's level is a high-priority request, asked again after every change."""
+        board = self.board
+        for turn in sorted(board.waiting, key=lambda turn: -turn.level):
+            if not board.dialog or turn.level > board.dialog.level:
+                with contextlib.suppress(Denied):
+                    self._open(turn, Priority.HIGH, by_user=False)
+                    del board.waiting[turn]
+        super()._settle()

@@ -1,0 +1,85 @@
+"""The policy's `sharing:` section: what may pass from one agent to another."""
+
+from collections.abc import Iterator
+from enum import StrEnum, auto
+from typing import Annotated, NamedTuple
+
+from pydantic import Field, StringConstraints
+
+from maxd.policy.document import Location
+from maxd.policy.fields import Choice, Many, Section
+
+ITEM_NAME = r"[A-Za-z][\w-]{0,63}"
+ANY = "any"
+
+ItemName = Annotated[str, StringConstraints(pattern=f"^{ITEM_NAME}$")]
+ItemReference = Annotated[str, StringConstraints(pattern=rf"^[a-z][a-z0-9-]*\.{ITEM_NAME}$")]
+
+
+class Layer(StrEnum):
+    """The kinds of thing that agents share."""
+
+    AUDIO = auto()
+    TEXT = auto()
+    INTENT = auto()
+    RESULT = auto()
+    HISTORY = auto()
+    DATA = auto()
+
+
+class Trust(StrEnum):
+    NEVER = auto()
+    ASK = auto()
+    REMEMBER = auto()
+    """Ask, and remember the answer."""
+    ALWAYS = auto()
+
+
+DEFAULT_TRUST = {
+    Layer.AUDIO: Trust.NEVER,
+    Layer.TEXT: Trust.REMEMBER,
+    Layer.INTENT: Trust.REMEMBER,
+    Layer.RESULT: Trust.REMEMBER,
+    Layer.HISTORY: Trust.ASK,
+    Layer.DATA: Trust.ASK,
+}
+
+
+class Terms(NamedTuple):
+    trust: Trust
+    button: bool
+
+
+class TrustRule(Section):
+    giver: Many[str] = (ANY,)
+    receiver: Many[str] = (ANY,)
+    audio: Choice[Trust] | None = None
+    text: Choice[Trust] | None = None
+    intent: Choice[Trust] | None = None
+    result: Choice[Trust] | None = None
+    history: Choice[Trust] | None = None
+    data: Choice[Trust] | None = None
+    button: bool = False
+
+    def covers(self, giver: str, receiver: str) -> bool:
+        return bool({ANY, giver} & set(self.giver) and {ANY, receiver} & set(self.receiver))
+
+
+class Sharing(Section):
+    asker: str | None = None
+    trust: Annotated[Many[TrustRule], Field(max_length=500)] = ()
+
+    def terms(self, giver: str, receiver: str, layer: Layer) -> Terms:
+        """From the last rule that covers the pair and names the layer."""
+        for rule in reversed(self.trust):
+            if (trust := getattr(rule, layer)) and rule.covers(giver, receiver):
+                return Terms(trust, rule.button)
+        return Terms(DEFAULT_TRUST[layer], button=False)
+
+    def named_agents(self) -> Iterator[tuple[Location, str]]:
+        if self.asker:
+            yield ["sharing", "asker"], self.asker
+        for index, rule in enumerate(self.trust):
+            for key in ("giver", "receiver"):
+                location: Location = ["sharing", "trust", index, key]
+                yield from ((location, id) for id in getattr(rule, key) if id != ANY)

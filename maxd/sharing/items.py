@@ -1,0 +1,74 @@
+"""Named pieces of data that an agent owns, and whom it lets use them for what. An item is called `owner.name`."""
+
+import itertools
+import time
+from dataclasses import dataclass, field
+
+from maxd.errors import InvalidArgument, LimitExceeded, WrongState
+
+MAX_ITEMS, MAX_LINKS = 64, 16  # an agent, an item
+DEFAULT_SECONDS, MAX_SECONDS = 600.0, 86400.0
+
+
+@dataclass
+class Grant:
+    """The owner's say. The integrator's or the user's is `consented`."""
+
+    purpose: str
+    writable: bool
+    consented: bool = False
+
+
+@dataclass(eq=False)
+class Item:
+    owner: str
+    name: str
+    value: str
+    version: int
+    expires: float
+    links: list[str]
+    grants: dict[str, Grant] = field(default_factory=dict)
+    """By receiver."""
+
+    @property
+    def reference(self) -> str:
+        return f"{self.owner}.{self.name}"
+
+
+class Items:
+    def __init__(self) -> None:
+        self._items: dict[str, Item] = {}
+        self._versions = itertools.count(
+            1
+        )  # across items, so that one that is deleted and put again is never "unchanged"
+
+    def all(self) -> list[Item]:
+        now = time.monotonic()
+        self._items = {reference: item for reference, item in self._items.items() if item.expires > now}
+        return list(self._items.values())
+
+    def find(self, reference: str) -> Item | None:
+        item = self._items.get(reference)
+        return item if item and item.expires > time.monotonic() else None
+
+    def put(self, owner: str, name: str, value: str, seconds: float, links: list[str]) -> Item:
+        """A new item, with no grants: consent to an earlier value does not cover this one."""
+        if not 0 < seconds <= MAX_SECONDS:
+            raise InvalidArgument(f"an item expires after more than 0 and at most {MAX_SECONDS:.0f} seconds")
+        others = sum(item.owner == owner and item.name != name for item in self.all())
+        if others >= MAX_ITEMS or len(links) > MAX_LINKS:
+            raise LimitExceeded(f"an agent may have {MAX_ITEMS} items, each with {MAX_LINKS} links")
+        item = Item(owner, name, value, next(self._versions), time.monotonic() + seconds, links)
+        self._items[item.reference] = item
+        return item
+
+    def write(self, item: Item, value: str, version: int) -> None:
+        if version != item.version:
+            raise WrongState(f"{item.name} has changed since version {version}: read it again")
+        item.value, item.version = value, next(self._versions)
+
+    def delete(self, reference: str) -> None:
+        self._items.pop(reference, None)
+
+    def clear(self, owner: str | None = None) -> None:
+        self._items = {reference: item for reference, item in self._items.items() if owner not in (None, item.owner)}

@@ -1,0 +1,42 @@
+import contextlib
+
+import pytest
+
+from maxd.sdk import Agent
+from maxd.testing import simulate
+from tests.support import NO_AUDIO, PATIENT
+
+EVERYTHING = dict.fromkeys(["audio", "text", "intent", "result", "history", "data"], "always")
+
+
+@pytest.fixture
+def changes():
+    """Parametrize this to replace sections of the policy."""
+    return {}
+
+
+@pytest.fixture
+def policy(changes):
+    agents = {id: {} for id in ("host", "shop", "pay", "bank", "vault", "asker")}
+    return {"audio": NO_AUDIO, "deadlines": PATIENT, "sharing": {"trust": EVERYTHING}, "agents": agents} | changes
+
+
+@pytest.fixture
+async def sim(policy):
+    async with simulate(policy) as simulation:
+        yield simulation
+
+
+@pytest.fixture
+async def start(sim):
+    """Starts an agent with the given handlers, as in `start("shop", on_request=...)`."""
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def start(id, **given):
+            handlers = {name: given.pop(name) for name in list(given) if name.startswith("on_")}
+            agent = Agent(id, sim.bus, **given)
+            for name, handler in handlers.items():
+                getattr(agent, name)(handler)
+            return await stack.enter_async_context(agent)
+
+        yield start

@@ -1,0 +1,245 @@
+"""Nothing passes between agents without the integrator's or the user's say."""
+
+import asyncio
+import contextlib
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+
+from maxd import errors
+from maxd.sdk import Outcome, Request
+from maxd.testing import until
+from tests.floor.conftest import EVERYTHING
+
+SECRET = Request(text="my secret")
+ASKS = {"sharing": {"asker": "asker"}}
+
+
+async def accept(dialog, request):
+    pass
+
+
+async def hand_over(host, to="shop"):
+    async with host.dialog() as dialog:
+        return (await dialog.delegate(SECRET, to=to)).kind
+
+
+def user(*answers):
+    """An asker's handler, with the questions that it has put."""
+    answers = list(answers)
+
+    async def ask(dialog, question):
+        ask.questions.append(question)
+        return answers.pop(0)
+
+    ask.questions = []
+    return ask
+
+
+def maxd(sim, *arguments):
+    return subprocess.check_output([sys.executable, "-m", "maxd", *arguments], env=sim.env, text=True)
+
+
+@pytest.mark.parametrize("changes", [{"sharing": {}}, ASKS, {"sharing": {"asker": "shop"}}])
+async def test_with_nobody_but_the_receiver_to_ask_the_answer_is_no(start):
+    host = await start("host")
+    await start("shop", on_request=accept, on_consent=user(True))
+    assert await hand_over(host) == "not_permitted"
+
+
+@pytest.mark.parametrize("changes", [ASKS])
+async def test_an_answer_is_remembered_across_restarts_and_can_be_revoked(sim, start):
+    host, ask = await start("host"), user(None, True, False)
+    await start("shop", on_request=accept)
+    await start("asker", on_consent=ask)
+    assert [await hand_over(host) for _ in range(3)] == ["not_permitted", "finished", "finished"]
+    assert [(q.giver, q.receiver, q.layers) for q in ask.questions] == [("host", "shop", ["text"])] * 2
+    sim.daemon.terminate()
+    await asyncio.to_thread(sim.daemon.wait)
+    await sim.start_daemon()
+    await sim.until(lambda state: list(state["agents"].values()).count("running") == 3)
+    assert await hand_over(host) == "finished"
+
+    assert json.loads(maxd(sim, "privacy", "export"))["record"][0]["count"] == 3
+    assert "shop" in maxd(sim, "privacy")
+    assert "secret" not in (sim.folder / "privacy.json").read_text() + sim.log()
+    maxd(sim, "privacy", "revoke", "host", "shop")
+    maxd(sim, "privacy", "erase")
+    assert await hand_over(host) == "not_permitted"
+    assert (await sim.device("GetPrivacy"))["record"] == []
+    maxd(sim, "privacy", "reset")
+    assert [await hand_over(host) for _ in range(2)] == ["not_permitted"] * 2
+    assert len(ask.questions) == 3
+
+
+async def test_the_users_refusal_beats_the_policy_even_when_its_file_is_damaged(sim, start):
+    host = await start("host")
+    await start("shop", on_request=accept)
+    await sim.device("Revoke", "host", "shop", ["text"])
+    assert await hand_over(host) == "not_permitted"
+    await until((sim.folder / "privacy.json").exists)
+    sim.daemon.kill()
+    (sim.folder / "privacy.json").write_text("{")
+    await sim.start_daemon()
+    await sim.until(lambda state: state["agents"]["shop"] == "running" and "damaged" in state["settings_problem"])
+    assert await hand_over(host) == "not_permitted"
+
+
+@pytest.mark.parametrize("changes", [{"sharing": {"asker": "host", "trust": {"text": "ask", "button": True}}}])
+async def test_where_the_policy_wants_the_button_a_voice_is_not_enough(sim, start):
+    async def wait_for_button(dialog, question):
+        if not presses:
+            return True
+        assert (await sim.state())["activities"][0]["mixing"] == "pause"
+        return await sim.device("Confirm", presses.pop())
+
+    host, presses = await start("host", on_consent=wait_for_button), []
+    shop = await start("shop", on_request=accept)
+    async with shop.activity("content"):
+        assert await hand_over(host) == "not_permitted"
+        presses += [False, True]
+        assert [await hand_over(host) for _ in range(2)] == ["finished", "not_permitted"]
+
+
+@pytest.mark.parametrize("changes", [{"sharing": {"trust": {"text": "always"}}}])
+async def test_a_result_needs_its_own_permission(start):
+    async def collect(dialog, request):
+        return "an address"
+
+    host = await start("host")
+    await start("shop", on_request=collect)
+    async with host.dialog() as dialog:
+        assert await dialog.delegate(SECRET, to="shop") == Outcome("finished", "shop", None, withheld=True)
+
+
+@pytest.mark.parametrize("changes", [{"agents": {"shop": {}, "pay": {"aliases": {"amount": "shop.amount_due"}}}}])
+async def test_items_shared_at_launch_serve_one_purpose(start):
+    uses = []
+
+    async def charge(dialog, request):
+        amount, cart = await pay.items.read("amount", "payment"), await pay.items.read("shop.cart", "payment")
+        for forbidden in (
+            pay.items.read("amount", "marketing"),
+            pay.items.write(amount, 0),
+            pay.items.read("shop.address", "payment"),
+        ):
+            with pytest.raises(errors.NotAuthorized):
+                await forbidden
+        await pay.items.write(cart, [])
+        with pytest.raises(errors.WrongState, match="has changed"):
+            await pay.items.write(cart, ["stale"])
+        return [request.items, amount.value, amount.links, request.history]
+
+    shop = await start("shop", on_use=lambda *use: uses.append(use))
+    pay = await start("pay", on_request=charge)
+    for name, value in (("cart", ["apple"]), ("address", "home")):
+        await shop.items.put(name, value)
+    await shop.items.put("amount_due", 1.5, links=["cart"])
+    async with shop.dialog() as dialog:
+        await dialog.note("user", "two apples")
+        request = Request(intent="pay", purpose="payment", items=["amount_due"])
+        outcome = await dialog.delegate(request, to="pay", writable=["cart"], history=True)
+    assert outcome.result == [
+        ["amount", "shop.cart"],
+        1.5,
+        ["shop.cart"],
+        [{"agent": "shop", "role": "user", "text": "two apples"}],
+    ]
+    assert (await shop.items.read("cart")).value == []
+    assert {
+        ("amount_due", "pay", "payment", "read"),
+        ("amount_due", "pay", "marketing", "refused"),
+        ("cart", "pay", "payment", "write"),
+    } < set(uses)
+
+
+@pytest.mark.parametrize("changes", [ASKS])
+async def test_an_item_on_request_needs_its_owner_and_the_user_and_expires(start):
+    host = await start("host", on_item_request=lambda name, agent, purpose: "read" if purpose == "greeting" else None)
+    shop, ask = await start("shop"), user(True)
+    await start("asker", on_consent=ask)
+    await host.items.put("name", "Pat", expires_in=3)
+    with pytest.raises(errors.NotAuthorized):  # outside a dialog, the user cannot be asked
+        await shop.items.read("host.name", "greeting")
+    async with shop.dialog():
+        with pytest.raises(errors.NotAuthorized):
+            await shop.items.read("host.name", "marketing")
+        assert [(await shop.items.read("host.name", "greeting")).value for _ in range(2)] == ["Pat"] * 2
+    assert [(question.items, question.purpose) for question in ask.questions] == [(["name"], "greeting")]
+    await asyncio.sleep(3)
+    with pytest.raises(errors.NotAuthorized):
+        await shop.items.read("host.name", "greeting")
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_no_byte_passes_without_a_permission_and_the_floor_comes_free_whoever_dies(sim, policy, seed):
+    """Everything that an agent sends is marked with its name and layer, and everything that it gets is searched."""
+    chance, ids = random.Random(seed), ["host", "shop", "pay", "bank"]
+    pairs = [(giver, receiver) for giver in ids for receiver in ids if giver != receiver]
+    trust = {
+        pair: {layer: chance.choice(["never", "ask", "always", "always"]) for layer in EVERYTHING} for pair in pairs
+    }
+    rules = [{"giver": giver, "receiver": receiver, **trust[giver, receiver]} for giver, receiver in pairs]
+    await sim.reload(policy | {"sharing": {"trust": rules}, "deadlines": {"started": 0.5, "thinking": 1}})
+    peers, received = {}, {id: [] for id in ids}
+
+    async def call(id, *call):
+        with contextlib.suppress(errors.BusError):
+            received[id].append(await peers[id].agent(*call))
+
+    async def join(id):
+        peer = peers[id] = await sim.connect()
+
+        def on_signal(name, arguments):
+            received[id].append(arguments)
+            if name == "Asked":
+                peer.tell("org.maxd.Floor1", "Answer", arguments[0], {"result": f'"<{id} result>"', "granted": True})
+
+        peer.on_signal = on_signal
+        await peer.agent(
+            "Register", id, {"layers": chance.choice([["text"], ["text", "intent"]]), "answers": ["consult", "item"]}
+        )
+        await peer.agent("PutItem", "item", f'"<{id} data>"', {})
+
+    for id in ids:
+        await join(id)
+    for _ in range(300):
+        dialog = (await sim.state()).get("dialog")
+        id = dialog["agent"] if dialog else chance.choice(ids)
+        claim, other = dialog["id"] if dialog else 0, chance.choice(ids)
+        request = {"text": f"<{id} text>", "intent": f"<{id} intent>", "purpose": "p"}
+        handover = request | {
+            "to": chance.sample([each for each in ids if each != id], 2),
+            "history": True,
+            "items": ["item"],
+        }
+        if chance.random() < 0.05:
+            peers[other].close()
+            await sim.until(lambda state, gone=other: state["agents"][gone] == "absent")
+            await join(other)
+        elif not dialog:
+            await sim.device("Wake", id)
+        else:
+            moves = [
+                *[("Delegate", claim, handover)] * 3,
+                ("GiveBack", claim, {"result": f'"<{id} result>"'}),
+                ("Consult", claim, other, request),
+                ("AddHistory", claim, "user", f"<{id} history>", {}),
+                ("GetHistory", "p"),
+                ("ReadItem", f"{other}.item", "p"),
+                ("Transfer", claim, other),
+                *((method, claim) for method in ("Decline", "Listen", "Think", "End", "TakeBack")),
+            ]
+            await call(id, *chance.choice(moves))
+    await sim.device("Stop")
+    await sim.until(lambda state: "dialog" not in state)
+    passed = {
+        (*pair, layer) for pair in pairs for layer in EVERYTHING if f"<{pair[0]} {layer}>" in repr(received[pair[1]])
+    }
+    assert {layer for *_, layer in passed} >= {"text", "result", "history"}
+    assert {trust[giver, receiver][layer] for giver, receiver, layer in passed} == {"always"}
+    assert "level=error" not in sim.log()
+    assert "Traceback" not in sim.log()
