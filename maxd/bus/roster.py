@@ -141,7 +141,9 @@ class Roster:
                         owner.ping()
 
     def state(self) -> dict[str, Variant]:
-        presence = dict.fromkeys(self._core.policy.agents, "absent")
+        presence = {
+            id: "startable" if id in self._core.board.startable else "absent" for id in self._core.policy.agents
+        }
         for id, client in self.agents.items():
             presence[id] = "unresponsive" if client.unresponsive else "running"
         return describe(self._core, presence, dict(self._missed_deadlines))
