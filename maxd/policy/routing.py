@@ -36,6 +36,12 @@ def _has_words(text: str) -> str:
     return text
 
 
+def _one_item(text: str) -> str:
+    if "," in text:
+        raise ValueError("expected one item, or a list in [brackets]")
+    return _has_words(text)
+
+
 def _language(tag: str) -> str:
     if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8}){0,3}", tag):
         raise ValueError("expected a language tag, such as en or en-GB")
@@ -51,7 +57,10 @@ def _few_examples(intents: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, .
 Pattern = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(_compiles)]
 Patterns = Annotated[Many[Pattern], Field(max_length=32)]
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300), AfterValidator(_has_words)]
-Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=64), AfterValidator(_has_words)]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=64), AfterValidator(_one_item)]
+Synopsis = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=300), BeforeValidator(lambda v: "" if v is None else v)
+]
 Language = Annotated[str, AfterValidator(_language)]
 Scope = Choice[Annotated[Literal["closed", "open", "fallback"], BeforeValidator(lambda v: SCOPES.get(str(v), v))]]
 
@@ -60,7 +69,7 @@ class Abilities(Section):
     """What a manifest says of its agent. The policy can override each key."""
 
     names: Annotated[Many[Label], Field(max_length=8)] = ()
-    synopsis: Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)] = ""
+    synopsis: Synopsis = ""
     languages: Annotated[Many[Language], Field(max_length=64)] = ()
     intents: Annotated[Named[dict[Label, Many[Phrase]]], Field(max_length=200), AfterValidator(_few_examples)] = Field(
         default_factory=dict

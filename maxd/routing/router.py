@@ -188,4 +188,7 @@ def _from_selector(s: Situation, ids: list[str], built_in: list[Choice]) -> list
     known = {choice.id: choice for choice in built_in}
     reason = "chosen by the policy's selector"
     choices = distinct(known.get(id) or s.choice("selector", id, 1, reason) for id in ids if id in s.available)
-    return [replace(choice, score=round(1 / rank, 3)) for rank, choice in enumerate(choices[: s.routing.cap], 1)]
+    return [
+        replace(choice, score=round(1 / rank, 3), reason=reason)
+        for rank, choice in enumerate(choices[: s.routing.cap], 1)
+    ]

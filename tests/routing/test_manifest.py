@@ -14,7 +14,7 @@ from maxd.routing.manifest import Manifest, from_json, load_entry
 
 def test_a_manifest_as_people_type_it(tmp_path):
     (tmp_path / "shop.yaml").write_text(
-        "id: shop\nnames: Corner Market\nscope: Open-Domain\nintents:\n  yes: [yes, 42]\n  buy: buy eggs\n  sell:\n"
+        "id: shop\nnames: Corner Market\nsynopsis:\nscope: Open-Domain\nintents:\n  yes: [yes, 42]\n  buy: buy eggs\n  sell:\n"
     )
     manifest = Document(tmp_path / "shop.yaml").parse(Manifest)
     assert (manifest.names, manifest.scope) == (("Corner Market",), "open")
@@ -32,6 +32,7 @@ def test_a_manifest_as_people_type_it(tmp_path):
         ({"patterns": ["(?<=a+)b"]}, "fixed-width"),
         ({"patterns": ["\bmilk\b"]}, "backspace"),
         ({"names": ["..."]}, "a word or more"),
+        ({"topics": "food, drink"}, "a list in"),
         ({"languages": ["English"]}, "language tag"),
         ({"scope": "always"}, "'closed', 'open' or 'fallback'"),
         ({"intents": {"buy": ["x"] * 2001}}, "more than 2000 examples"),
