@@ -14,10 +14,10 @@ from maxd.routing.manifest import Manifest, from_json, load_entry
 
 def test_a_manifest_as_people_type_it(tmp_path):
     (tmp_path / "shop.yaml").write_text(
-        "id: shop\nnames: Corner Market\nsynopsis:\nscope: Open-Domain\nintents:\n  yes: [yes, 42]\n  buy: buy eggs\n  sell:\n"
+        "id: shop\nnames: Shop\nsynopsis:\nscope: Open-Domain\nintents:\n  yes: [yes, 42]\n  buy: buy eggs\n  sell:\n"
     )
     manifest = Document(tmp_path / "shop.yaml").parse(Manifest)
-    assert (manifest.names, manifest.scope) == (("Corner Market",), "open")
+    assert (manifest.names, manifest.scope) == (("Shop",), "open")
     assert manifest.intents == {"yes": ("yes", "42"), "buy": ("buy eggs",), "sell": ()}
     assert from_json(manifest.model_dump_json()) == manifest
 
