@@ -36,7 +36,7 @@ def draw(timeline: Timeline, recording: Recording, path: Path) -> None:
     for span in spans:
         _bar(claims, span, lanes.index((span.who, span.kind)), end)
     claims.set_yticks(range(len(lanes)), [who if who == USER else f"{who}: {noun(kind)}" for who, kind in lanes])
-    claims.set_ylim(len(lanes) - 0.4, -1.6)
+    claims.set_ylim(len(lanes) - 0.4, -1.75)
 
     heard = levels(recording, window=WINDOW)
     sound.fill_between(np.arange(len(heard)) * WINDOW, FLOOR_DB, heard.clip(FLOOR_DB), color="#52606d", linewidth=0)
@@ -60,5 +60,5 @@ def _bar(axes: Axes, span: Span, lane: int, end: float) -> None:
     length, said = (span.end or end) - span.start, span.who == USER
     axes.barh(lane, length, 0.3 if said else 0.66, span.start, color=INK if said else COLOURS[span.label])
     if said:
-        words = textwrap.fill(f"\u201c{span.label}\u201d", 17)
+        words = textwrap.fill(f"\u201c{span.label}\u201d", 13)
         axes.text(span.start + length / 2, lane - 0.3, words, ha="center", va="bottom", size=9, color=INK)

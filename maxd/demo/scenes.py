@@ -43,7 +43,8 @@ async def two_agents(play: Director) -> None:
     with play.step("music starts"):
         await play.say("Alexa, play music")
         answered = await play.expect("music to speak", dialog("music", "speaking"))
-        answer = (await play.hear(answered, answered + 1)).max()
+        ended = await play.expect("the answer to end", lambda state: "dialog" not in state)
+        answer = (await play.hear(answered, ended)).max()
         full = await music_level()
         require(full > AUDIBLE_DB, f"the speaker was at {full:.0f} dB")
         require(answer > full - ALIKE_DB, "no answer was heard")

@@ -1,13 +1,12 @@
 """What the music agent understands and says."""
 
 import re
-from collections.abc import Sequence
 from datetime import datetime
 
 from maxd.sdk import Agent, Command, parse_command
 from maxd.sdk.words import plain_words
 from maxd_agents.conversation import Assistant, Conversation
-from maxd_agents.music.library import Library, Track
+from maxd_agents.music.library import Library
 from maxd_agents.music.player import Player
 from maxd_agents.speech import Speech
 
@@ -42,33 +41,29 @@ class MusicAssistant(Assistant):
     async def understand(self, text: str, conversation: Conversation) -> bool:
         words = plain_words(text)
         if re.search(WHICH_TRACK, words):
-            answer = self._playing()
+            await conversation.say(self._playing())
         elif parse_command(text) == Command("resume") or re.fullmatch(f"{ANYTHING}(?: please)?", words):
-            answer = await self._play_anything()
+            await self._play("", conversation)
         elif (request := re.fullmatch(PLAY, words)) and not parse_command(text):
-            name = request["name"] or "music"
-            if re.fullmatch(ANYTHING, name):
-                answer = await self._play_anything()
-            else:
-                answer = self._play(self.library.find(name) or self.library.find(re.sub(KIND, "", name)))
+            await self._play(request["name"] or "", conversation)
         elif re.search(TIME + NOW, words):
-            answer = f"{THE_TIME} it's {spoken_time(datetime.now())}."
+            await conversation.say(f"{THE_TIME} it's {spoken_time(datetime.now())}.")
         else:
             return False
-        await conversation.say(answer)
         return True
 
-    async def _play_anything(self) -> str:
-        if not self.player.track:
-            return self._play(self.library.tracks)
-        await self.player.hold(False)
-        return self._playing()
-
-    def _play(self, tracks: Sequence[Track]) -> str:
-        if not tracks:
-            return NOT_FOUND
-        self.player.play(tracks)
-        return self._playing()
+    async def _play(self, name: str, conversation: Conversation) -> None:
+        """Music starts after the answer, so that a "stop" which cuts the answer off leaves silence."""
+        anything = not name or re.fullmatch(ANYTHING, name)
+        find = self.library.find
+        if anything and self.player.track:
+            await conversation.say(self._playing())
+            await self.player.hold(False)
+        elif tracks := self.library.tracks if anything else find(name) or find(re.sub(KIND, "", name)):
+            await conversation.say(f"{PLAYING} {tracks[0].title}.")
+            self.player.play(tracks)
+        else:
+            await conversation.say(NOT_FOUND)
 
     def _playing(self) -> str:
         return f"{PLAYING} {track.title}." if (track := self.player.track) else SILENT

@@ -3,6 +3,7 @@
 import random
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -27,15 +28,17 @@ class Piece:
             chord = self.chords[bar % len(self.chords)]
             notes = [note + octave for octave in (12, 24) for note in chord]
             melody = [(n * self.bar_seconds / 8, 0.13 * bell(notes[i], 1.1)) for n, i in enumerate(choose(PATTERNS))]
-            mix = strike([(0, ringing_on), (0, self._pad(chord)), *melody], self.bar_seconds + 1)
+            mix = strike([(0, ringing_on), (0, _pad(chord, self.bar_seconds)), *melody], self.bar_seconds + 1)
             yield pcm(mix[:length])
             ringing_on = mix[length:]
         yield pcm(ringing_on)
 
-    def _pad(self, chord: tuple[int, int, int]) -> Samples:
-        t = np.arange(round((self.bar_seconds + RELEASE) * RATE)) / RATE
-        swell = np.sin(np.pi / 2 * np.minimum(1, np.minimum(t, t[-1] - t) / RELEASE))
-        return np.asarray(0.05 * swell * sum(np.sin(2 * np.pi * hertz(note) * t) for note in (chord[0] - 12, *chord)))
+
+@lru_cache(4)
+def _pad(chord: tuple[int, int, int], seconds: float) -> Samples:
+    t = np.arange(round((seconds + RELEASE) * RATE)) / RATE
+    swell = np.sin(np.pi / 2 * np.minimum(1, np.minimum(t, t[-1] - t) / RELEASE))
+    return np.asarray(0.05 * swell * sum(np.sin(2 * np.pi * hertz(note) * t) for note in (chord[0] - 12, *chord)))
 
 
 PIECES = {

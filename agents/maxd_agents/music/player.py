@@ -41,7 +41,7 @@ class Player:
         self._task = self._agent.spawn(self._run(self._activity))
 
     async def hold(self, held: bool) -> None:
-        if self._activity:
+        if self._activity and self.track:
             await self._activity.hold(held)
 
     async def _skip(self, step: int) -> None:
