@@ -264,4 +264,5 @@ def test_a_user_barges_in_over_the_devices_speech():
     user = later(np.pad(word, (0, len(echo) - len(word))), 6 * RATE) * rms(echo) / rms(word) * 0.1
     heard = microphone(echo + user)
     assert wakes(Hearing(words(), cancel_echo=False), heard, played) == []
-    assert [(wake.word, round(wake.time)) for wake in wakes(Hearing(words()), heard, played)] == [("alexa", 7)]
+    (wake,) = wakes(Hearing(words()), heard, played)
+    assert (wake.word, wake.time) == ("alexa", pytest.approx(6 + len(word) / RATE, abs=0.4))

@@ -31,7 +31,7 @@ class Model:
         self._stale = True
         self._error: Floats = np.zeros(HOP, np.float32)
         self._hops = 0
-        self._rested = False
+        self._rested = 0
         self._paid = True  # whether the last learning halved the error
 
     def advance(self) -> None:
@@ -67,7 +67,7 @@ class Model:
         self.tracker.wander()
         self._hops += 1
         if self._may_rest():
-            self._rested = True
+            self._rested += 1
             return self._error
         spectra = room.spectrum(np.vstack([self._error, self._effects]) * _TAPER)
         error, effects = spectra[0], spectra[1:]
@@ -77,7 +77,7 @@ class Model:
         self.position += float(step[0])
         self._room.amplify(max(1 + float(step[1]), 0.1))
         left = self._room.learn(driven, error - step @ effects, self._error - step @ self._effects, self._enough)
-        self._rested, self._paid = False, energy(left) < 0.5 * energy(self._error)
+        self._rested, self._paid = 0, energy(left) < 0.5 * energy(self._error)
         return left
 
     def sweep(self, start: int, length: int) -> Floats:
@@ -89,8 +89,8 @@ class Model:
         return backward(echo)[before : before + length] * np.float32(size * size)
 
     def _may_rest(self) -> bool:
-        """Learning is most of the cost, so a settled model that has little to gain skips every other hop."""
-        if self._hops < SETTLED or self._rested:
+        """Learning is most of the cost, so a settled model that has little to gain skips a hop, or in stereo two."""
+        if self._hops < SETTLED or self._rested >= (2 if self._stereo else 1):
             return False
         error, echo = energy(self._error), self._effects[1]
         holds_echo = float(self._error @ echo) ** 2 > 0.1 * error * energy(echo)
