@@ -45,9 +45,9 @@ class Player:
             await self._activity.hold(held)
 
     async def _skip(self, step: int) -> None:
+        await self.hold(False)
         self._index = (self._index + step) % len(self._tracks)
         self._skipped.set()
-        await self.hold(False)
 
     async def _run(self, activity: Activity) -> None:
         async with activity:
