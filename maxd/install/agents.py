@@ -72,7 +72,6 @@ def add(
     """Returns the command as the unit has it. Whatever can be refused is refused before anything changes."""
     agent, (policy, before) = Agent(system, id), _read_policy(system)
     words = command.locate(system, words, readable)
-    os.environ["MAXD_MODELS"] = str(system / at.MODELS)
     found = _find_models(wake_words, id, policy, system)
     entry: entries.Entry = {"user": agent.user, "wake_words": list(found), "allow": list(dict.fromkeys(allow))}
     entry = {key: value for key, value in entry.items() if value}
@@ -120,6 +119,7 @@ def _policy_file(system: System) -> Path:
 def _read_policy(system: System) -> tuple[Policy, str]:
     if not (system / at.UNITS / "maxd-agent@.service").exists():
         raise MaxdError("maxd is not installed here: run maxd install first")
+    os.environ["MAXD_MODELS"] = str(system / at.MODELS)  # the daemon's, whoever runs this
     file = _policy_file(system)
     return Document(file).parse(Policy), file.read_bytes().decode()
 
