@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=policy.schema.json
 # maxd's policy, with every key at its default. Durations are seconds.
 # After a change: maxd check FILE, then maxd reload.
 
@@ -64,6 +65,21 @@ device:
 command_words:
 #  stop: /etc/maxd/stop.json   # armed only while an alert rings, or an agent thinks or speaks
 
+# Choosing an agent for a request. docs/routing.md explains each key.
+routing:
+#  model: Xenova/all-MiniLM-L6-v2
+#  bid_deadline: 0.5
+#  high_priority: host         # who serves commands, "exit", "repeat" and "what can you do"
+#  sensitive: {health: nurse}  # topics that go only to the agents named
+
+# What may pass from one agent to another: never, ask, remember (ask once) or always. The last rule that applies wins.
+# With no rule: audio never; text, intent and result remember; history and data ask.
+sharing:
+#  asker: host                 # the agent that puts the question to the user; without one the answer is no
+#  trust:
+#    - {giver: [music, timer], receiver: any, text: always}
+#    - {giver: shop, receiver: payment, data: ask, button: true}   # a voice is not enough
+
 agents:
 #  kitchen:
 #    user: maxd-kitchen          # the only Unix user that may be this agent: a name or a uid
@@ -72,9 +88,15 @@ agents:
 #      - {model: hey_jarvis, threshold: 0.6}
 #    colour: blue                # of its lights: a name, or "#rrggbb" in quotes; default: one of its own
 #    deadlines: {thinking: 60}
+#    max_level: 5                # of its events, 0 to 9; above 5 they interrupt the user's dialogs
+#    manifest: kitchen.yaml      # what it can do; or keys that override what it declares
+#    aliases: {amount: shop.amount_due}   # its own names for other agents' items
 #    allow:                      # default: none of these
 #      - high_priority           # request dialogs that interrupt listening and thinking
 #      - communication           # hold calls, which have the microphone
 #      - unprompted_listening    # listen in a dialog that the user did not open
 #      - own_wake_engine         # hear the room all the time, and report wakes itself
 #      - wake_word_audio         # get the audio of its wake word, to verify it
+#      - volume                  # set the speaker's volume at any time
+#      - mute                    # mute the microphone at any time
+#      - unmute                  # and undo that, also when the user muted it

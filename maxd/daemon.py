@@ -10,12 +10,12 @@ from pathlib import Path
 import structlog
 
 from maxd.bus.connection import Connection
-from maxd.bus.server import Server
 from maxd.control import systemd
 from maxd.control.core import Core
 from maxd.control.pulse import Pulse
 from maxd.control.settings import Settings
 from maxd.errors import DaemonUnavailable, InvalidPolicy, MaxdError
+from maxd.service.server import Server
 from maxd.storage import state_folder
 
 log = structlog.get_logger()

@@ -1,1 +1,1 @@
-"""D-Bus. `interfaces.py` describes the public surface once, for the server, its introspection and the client."""
+"""D-Bus as both sides use it: the interfaces' one description, a connection, and the calling side."""

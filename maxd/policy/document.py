@@ -47,7 +47,7 @@ class Document:
                 self._data = self._root and yaml.constructor.construct_document(self._root)
         except MarkedYAMLError as error:
             cause = " ".join(filter(None, [error.context, error.problem]))
-            cause = "indent with spaces, not tabs" if "character '\t'" in cause else cause
+            cause = "indent with spaces, not tabs" if r"character '\t'" in cause else cause
             raise self._at((error.problem_mark or error.context_mark).line, cause) from None
         except (YAMLError, ValueError, TypeError) as error:
             raise failure(f"{path}: not YAML text: {printable(str(error).splitlines()[0])}") from None

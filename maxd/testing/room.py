@@ -83,6 +83,7 @@ class Room:
         self.device = f"{ROOM}{folder}"
         """What the policy's `audio.input` and `audio.output` call it."""
         self.echo, self.hiss = 0.0, 3e-4
+        folder.mkdir(exist_ok=True)
         self._speaker, self._microphone = Socket(folder / "output"), Socket(folder / "input")
         self._voice: deque[Block] = deque()
         self._recordings: list[Recording] = []

@@ -63,7 +63,7 @@ class Simulation:
         """The address to give an `Agent`. Programs started by `spawn` find it in `MAXD_BUS`."""
         self.env = os.environ | {"MAXD_BUS": self.bus, "STATE_DIRECTORY": str(folder)}
         self.policy_file = folder / "policy.yaml"
-        self.room = stack.enter_context(contextlib.closing(Room(folder)))
+        self.room = stack.enter_context(contextlib.closing(Room(folder / "room")))
         self._device: Peer | None = None
 
     def spawn(self, name: str, *command: str | os.PathLike[str], **options: Any) -> subprocess.Popen[bytes]:

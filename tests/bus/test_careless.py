@@ -8,10 +8,10 @@ import pytest
 from dbus_fast import Message, MessageFlag, MessageType, Variant
 
 from maxd import errors
-from maxd.bus.client import MAX_UNREAD_DESCRIPTORS
 from maxd.bus.connection import Connection
 from maxd.bus.interfaces import AGENT1, DEVICE1, NAME, PATH
 from maxd.focus.machine import MAX_ACTIVITIES
+from maxd.service.client import MAX_UNREAD_DESCRIPTORS
 from maxd.testing import simulate, until
 from tests.support import PATIENT, descriptors
 

@@ -11,13 +11,7 @@ from typing import Any
 import structlog
 from dbus_fast import ErrorType, Message, MessageFlag, MessageType, NameFlag, RequestNameReply
 
-from maxd.bus.agent1 import Agent1
-from maxd.bus.client import MAX_UNREAD_BYTES, Client
 from maxd.bus.connection import BUS, PEER, Connection, close_fds, owner_changes, to_bus
-from maxd.bus.context1 import Context1
-from maxd.bus.device1 import Device1
-from maxd.bus.floor1 import Floor1
-from maxd.bus.handler import Handler
 from maxd.bus.interfaces import (
     AGENT1,
     CONTEXT1,
@@ -31,14 +25,20 @@ from maxd.bus.interfaces import (
     methods,
     to_wire,
 )
-from maxd.bus.introspection import introspect
-from maxd.bus.launcher import Launcher
-from maxd.bus.roster import Roster
-from maxd.bus.router1 import Router1
 from maxd.control.core import Core
 from maxd.errors import BusError, LimitExceeded, MaxdError
 from maxd.focus.events import Event
 from maxd.focus.terms import Reason
+from maxd.service.agent1 import Agent1
+from maxd.service.client import MAX_UNREAD_BYTES, Client
+from maxd.service.context1 import Context1
+from maxd.service.device1 import Device1
+from maxd.service.floor1 import Floor1
+from maxd.service.handler import Handler
+from maxd.service.introspection import introspect
+from maxd.service.launcher import Launcher
+from maxd.service.roster import Roster
+from maxd.service.router1 import Router1
 
 log = structlog.get_logger()
 

@@ -3,12 +3,12 @@
 from collections.abc import Coroutine
 from typing import Any
 
-from maxd.bus import arguments
-from maxd.bus.arguments import Options
-from maxd.bus.client import Client
-from maxd.bus.handler import Handler
 from maxd.control.selection import select
 from maxd.routing.manifest import from_json
+from maxd.service import arguments
+from maxd.service.arguments import Options
+from maxd.service.client import Client
+from maxd.service.handler import Handler
 
 Records = list[dict[str, Any]]
 

@@ -4,12 +4,12 @@ Each has a method for each D-Bus method, which runs within one step of the core.
 command. One that has to wait returns a coroutine, and its reply comes when that is done.
 """
 
-from maxd.bus import arguments
-from maxd.bus.client import Client
-from maxd.bus.roster import Roster
 from maxd.control.core import Core
 from maxd.errors import InvalidArgument
 from maxd.focus.claims import Claim
+from maxd.service import arguments
+from maxd.service.client import Client
+from maxd.service.roster import Roster
 from maxd.sharing.items import Item
 
 

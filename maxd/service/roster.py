@@ -9,9 +9,6 @@ import structlog
 from dbus_fast import Variant
 
 from maxd.audio.messages import Meter
-from maxd.bus import arguments
-from maxd.bus.client import Client
-from maxd.bus.state import describe
 from maxd.control.core import Core
 from maxd.control.directory import Member
 from maxd.errors import AlreadyRegistered, NotAuthorized
@@ -19,6 +16,9 @@ from maxd.focus.claims import Claim, Turn
 from maxd.focus.events import ControlInvoked, DialogStarted, Ended, Event, FloorReturned, FocusChanged
 from maxd.focus.terms import DEVICE, Reason
 from maxd.policy.users import has_device_rights
+from maxd.service import arguments
+from maxd.service.client import Client
+from maxd.service.state import describe
 
 log = structlog.get_logger()
 

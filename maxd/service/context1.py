@@ -5,13 +5,13 @@ from collections.abc import Coroutine
 from enum import StrEnum, auto
 from typing import Any
 
-from maxd.bus import arguments
-from maxd.bus.arguments import Options
-from maxd.bus.client import Client
-from maxd.bus.handler import Handler
 from maxd.control import context
 from maxd.errors import InvalidArgument
 from maxd.policy.sharing import ITEM_NAME
+from maxd.service import arguments
+from maxd.service.arguments import Options
+from maxd.service.client import Client
+from maxd.service.handler import Handler
 from maxd.sharing.history import Line
 from maxd.sharing.items import DEFAULT_SECONDS, MAX_LINKS, Grant
 

@@ -3,15 +3,15 @@
 import socket
 from enum import StrEnum, auto
 
-from maxd.bus import arguments
-from maxd.bus.arguments import Options
-from maxd.bus.client import Client
-from maxd.bus.handler import Handler
 from maxd.control.directory import Member, Question
 from maxd.errors import WrongState
 from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Permission, Priority, Reason
 from maxd.policy.sharing import Layer
 from maxd.routing.manifest import from_json
+from maxd.service import arguments
+from maxd.service.arguments import Options
+from maxd.service.client import Client
+from maxd.service.handler import Handler
 
 
 class Then(StrEnum):

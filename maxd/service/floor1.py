@@ -3,15 +3,15 @@
 from collections.abc import Coroutine
 from typing import Any
 
-from maxd.bus import arguments
-from maxd.bus.arguments import Options
-from maxd.bus.client import Client
-from maxd.bus.handler import Handler
 from maxd.control import handovers
 from maxd.control.handovers import Request
 from maxd.errors import InvalidArgument, LimitExceeded, NotAuthorized, WrongState
 from maxd.focus.claims import Turn
 from maxd.focus.terms import Reason
+from maxd.service import arguments
+from maxd.service.arguments import Options
+from maxd.service.client import Client
+from maxd.service.handler import Handler
 from maxd.sharing.items import MAX_ITEMS
 
 MAX_TARGETS = 16

@@ -4,13 +4,13 @@ from typing import Any
 
 from dbus_fast import Variant
 
-from maxd.bus import arguments
-from maxd.bus.client import Client
-from maxd.bus.handler import Handler
 from maxd.bus.interfaces import records
 from maxd.errors import InvalidArgument, NotAuthorized
 from maxd.focus.terms import Control
 from maxd.policy.sharing import Layer
+from maxd.service import arguments
+from maxd.service.client import Client
+from maxd.service.handler import Handler
 
 
 class Device1(Handler):
