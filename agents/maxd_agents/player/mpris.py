@@ -1,0 +1,131 @@
+"""A player's remote control. It is a courtesy: nothing waits for the player to answer, or counts on it to obey."""
+
+import asyncio
+import contextlib
+import logging
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from dbus_fast import BusType, DBusFastError, Message, MessageFlag, MessageType, unpack_variants
+from dbus_fast.aio import MessageBus
+from dbus_fast.auth import AuthExternal
+
+from maxd.sdk import MaxdError, printable
+
+log = logging.getLogger(__name__)
+
+MPRIS, PATH = "org.mpris.MediaPlayer2", "/org/mpris/MediaPlayer2"
+PLAYER, PROPERTIES, BUS = f"{MPRIS}.Player", "org.freedesktop.DBus.Properties", "org.freedesktop.DBus"
+PLAYING, PAUSED, STOPPED = "Playing", "Paused", "Stopped"
+TRACK_KEYS = ("mpris:trackid", "xesam:url", "xesam:title")
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a player says of itself. The empty one stands for no player."""
+
+    owner: str = ""
+    status: str = ""
+    track: tuple[object, ...] = ()
+
+
+class Remote:
+    """Until `connect`, there is no player. Of several, such as phones, it follows the one that last began to play."""
+
+    def __init__(self) -> None:
+        self.report = Report()
+        self.on_change: Callable[[Report, Report], None] = lambda before, now: None
+        self._owners: dict[str, str] = {}
+        self._reports: dict[str, Report] = {}
+        self._calls: set[asyncio.Future[Any]] = set()
+
+    async def connect(self, bus: str, name: str) -> None:
+        """Follows `org.mpris.MediaPlayer2.NAME` and the names below it; with no name, any player."""
+        self._prefix = f"{MPRIS}.{name.removeprefix(MPRIS + '.')}".rstrip(".")
+        where: dict[str, Any] = (
+            {"bus_type": BusType[bus.upper()]} if bus in ("system", "session") else {"bus_address": bus}
+        )
+        try:
+            self._bus = await MessageBus(**where, auth=AuthExternal(os.geteuid())).connect()
+        except (OSError, EOFError, DBusFastError) as error:
+            raise MaxdError(f"cannot reach the player's bus {bus}: {error}") from None
+        self._bus.add_message_handler(self._receive)
+        for rule in (
+            f"sender='{BUS}',member='NameOwnerChanged',arg0namespace='{self._prefix}'",
+            f"path='{PATH}',member='PropertiesChanged',arg0='{PLAYER}'",
+        ):
+            if (await self._ask_bus("AddMatch", f"type='signal',{rule}")).error_name:
+                raise MaxdError(f"{name} cannot be part of a bus name: --mpris takes a name such as ShairportSync")
+        for found in filter(self._is_player, (await self._ask_bus("ListNames")).body[0]):
+            if not (reply := await self._ask_bus("GetNameOwner", found)).error_name:
+                self._name_changed(found, reply.body[0])
+
+    async def failure(self) -> MaxdError:
+        """Waits for the loss of the bus, and describes it."""
+        with contextlib.suppress(OSError, EOFError, DBusFastError):
+            await self._bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
+        return MaxdError("the player's bus has gone away")
+
+    def send(self, method: str) -> None:
+        def answered(reply: Message) -> None:
+            if reply.error_name:
+                log.warning("the player refused %s: %s", method, printable(reply.error_name))
+
+        if self.report.owner:
+            self._call(Message(self.report.owner, PATH, PLAYER, method, flags=MessageFlag.NO_AUTOSTART), answered)
+
+    def _call(self, message: Message, answered: Callable[[Message], None]) -> None:
+        def done(call: asyncio.Future[Any]) -> None:
+            self._calls.discard(call)
+            if not call.cancelled() and not call.exception():
+                answered(call.result())
+
+        self._calls.add(call := asyncio.ensure_future(self._bus.call(message)))
+        call.add_done_callback(done)
+
+    async def _ask_bus(self, method: str, *words: str) -> Message:
+        path = "/org/freedesktop/DBus"
+        return await self._bus.call(Message(BUS, path, BUS, method, signature="s" * len(words), body=list(words)))
+
+    def _is_player(self, name: str) -> bool:
+        return f"{name}.".startswith(f"{self._prefix}.")
+
+    def _receive(self, message: Message) -> None:
+        if message.message_type is not MessageType.SIGNAL:
+            return
+        if message.sender == BUS and message.member == "NameOwnerChanged" and self._is_player(message.body[0]):
+            self._name_changed(message.body[0], message.body[2])
+        elif message.member == "PropertiesChanged" and message.signature == "sa{sv}as" and message.body[0] == PLAYER:
+            self._update(message.sender or "", message.body[1])
+
+    def _name_changed(self, name: str, owner: str) -> None:
+        def answered(reply: Message) -> None:
+            if reply.signature == "a{sv}":
+                self._update(owner, reply.body[0], first=True)
+
+        if (old := self._owners.pop(name, None)) not in self._owners.values():
+            self._reports.pop(old or "", None)
+        if owner:
+            self._owners[name] = owner
+            self._reports = {owner: Report(owner), **self._reports}
+            self._call(Message(owner, PATH, PROPERTIES, "GetAll", signature="s", body=[PLAYER]), answered)
+        self._publish()
+
+    def _update(self, owner: str, properties: dict[str, Any], *, first: bool = False) -> None:
+        if not (before := self._reports.get(owner)) or (first and before.status):  # a signal overtook the reply
+            return
+        values = unpack_variants(properties)
+        metadata = values.get("Metadata")
+        track = tuple(map(metadata.get, TRACK_KEYS)) if isinstance(metadata, dict) else before.track
+        now = Report(owner, values.get("PlaybackStatus", before.status), track)
+        if now.status == PLAYING != before.status:
+            del self._reports[owner]  # to the end, where the followed one is
+        self._reports[owner] = now
+        self._publish()
+
+    def _publish(self) -> None:
+        before, self.report = self.report, next(reversed(self._reports.values()), Report())
+        if before != self.report:
+            self.on_change(before, self.report)

@@ -1,0 +1,52 @@
+"""The programs that the bridge runs. None goes through a shell."""
+
+import asyncio
+import contextlib
+import os
+import tempfile
+from collections.abc import AsyncIterator, Sequence
+from subprocess import DEVNULL, PIPE
+
+from maxd.sdk import MaxdError
+
+PATIENCE = 3.0
+
+
+class Program:
+    def __init__(self, name: str, process: asyncio.subprocess.Process) -> None:
+        self.name, self.process = name, process
+
+    async def failure(self) -> MaxdError:
+        """Waits for the program's end, and describes it."""
+        status = await self.process.wait()
+        return MaxdError(f"{self.name} ended with {f'status {status}' if status >= 0 else f'signal {-status}'}")
+
+
+@contextlib.asynccontextmanager
+async def running(words: Sequence[str], env: dict[str, str], stdout: int | None = None) -> AsyncIterator[Program]:
+    try:
+        process = await asyncio.create_subprocess_exec(*words, stdin=DEVNULL, stdout=stdout, env=os.environ | env)
+    except OSError as error:
+        raise MaxdError(f"cannot run {words[0]}: {error.strerror}") from None
+    try:
+        yield Program(words[0], process)
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            process.terminate()
+            try:
+                await asyncio.wait_for(process.wait(), PATIENCE)
+            except TimeoutError:
+                process.kill()
+                await process.wait()
+
+
+@contextlib.asynccontextmanager
+async def private_bus() -> AsyncIterator[str]:
+    """A session bus for the player alone: a service has none, and whoever speaks MPRIS on this one is our player."""
+    with tempfile.TemporaryDirectory(prefix="maxd-player-") as folder:
+        words = ["dbus-daemon", "--session", "--nofork", "--print-address", f"--address=unix:path={folder}/bus"]
+        async with running(words, {}, PIPE) as bus:
+            assert bus.process.stdout
+            if not (address := await bus.process.stdout.readline()):
+                raise await bus.failure()
+            yield address.decode().strip()

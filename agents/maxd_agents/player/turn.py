@@ -1,0 +1,180 @@
+"""One turn at the speaker: a `content` activity, from the first sound until silence, "stop" or another player."""
+
+import asyncio
+import contextlib
+import logging
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+
+from maxd.sdk import Agent, BusError, ClaimEnded, printable
+from maxd_agents.player.mpris import PAUSED, PLAYING, STOPPED, Remote, Report
+from maxd_agents.player.pcm import Format, is_silent
+
+log = logging.getLogger(__name__)
+
+SILENCE = 2.0
+"""Seconds of it that end a turn."""
+CUSHION = 0.15  # gathered before playing, since a player that keeps time writes in fits and starts
+GRACE = 5.0  # read on after a pause, since a player that is stuck in a write cannot hear Pause
+
+
+class Turn:
+    def __init__(self, agent: Agent, remote: Remote, format: Format, *, live: bool) -> None:
+        self._agent, self._remote, self._format, self._live = agent, remote, format, live
+        self._activity = agent.activity("content", controls=self._controls(), experience="music")
+        self._activity.on_focus = self._focus_changed
+        self._backlog: deque[bytes] = deque()
+        self._seconds = 0.0
+        self._paused = self._suspended = self._finishing = False
+        """By the user; by the daemon, as for a call; and whether the source has ended."""
+        self._stream: asyncio.Timeout | None = None
+        self._changed = asyncio.Event()
+        self._task = agent.spawn(self._run())
+
+    @property
+    def ended(self) -> str | None:
+        """Why, once it has: `finished` if the sound ran out."""
+        return self._activity.reason
+
+    @property
+    def _halted(self) -> bool:
+        return self._paused or self._suspended
+
+    # The sound
+
+    async def put(self, chunk: bytes) -> None:
+        """Returns when there is room for another chunk."""
+        seconds, halted = self._format.seconds(chunk), self._halted
+        if not halted or not (self._live or (self._remote.report.status == PAUSED and is_silent(chunk))):
+            self._backlog.append(chunk)
+            self._seconds += seconds
+            self._announce()
+        if halted:
+            await self._until(lambda: not self._halted or self.ended, seconds)
+        await self._until(lambda: self._seconds < (GRACE if self._halted else CUSHION) or self.ended)
+
+    async def finish(self) -> None:
+        """Plays what is left."""
+        self._finishing = True
+        self._announce()
+        await asyncio.wait([self._task])
+
+    async def _run(self) -> None:
+        try:
+            async with self._activity:
+                await self._follow_remote()
+                self._focus_changed()
+                while (self._halted and not self._finishing) or not all(map(is_silent, self._backlog)):
+                    await self._play()
+        except ClaimEnded:
+            pass
+        except BusError as error:
+            log.warning("%s: %s", self._agent.id, printable(error))
+        finally:
+            self._announce()
+        if self.ended == "stopped":
+            self._remote.send("Stop")
+        elif self.ended != "finished" and self._remote.report.status != STOPPED:
+            self._remote.send("Pause")
+
+    async def _play(self) -> None:
+        await self._until(lambda: self._seconds >= CUSHION or self._finishing, CUSHION)
+        try:
+            async with asyncio.timeout(None) as self._stream:
+                await self._activity.play(self._sound(), self._format.rate, self._format.channels)
+        except TimeoutError:
+            pass
+        except BusError:
+            self._activity.end("failed")
+            raise
+        finally:
+            self._stream = None
+
+    async def _sound(self) -> AsyncIterator[bytes]:
+        silent = 0.0
+        while silent < SILENCE:
+            await self._until(lambda: not self._halted)
+            if not await self._until(lambda: self._backlog or self._halted or self._finishing, SILENCE):
+                return
+            if self._backlog:
+                chunk = self._backlog.popleft()
+                self._seconds -= (seconds := self._format.seconds(chunk))
+                silent = silent + seconds if is_silent(chunk) else 0.0
+                self._announce()
+                yield chunk
+            elif self._finishing:
+                return
+
+    def _drop_queued(self) -> None:
+        self._backlog.clear()
+        self._seconds = 0.0
+        if self._stream and not self._stream.expired():
+            self._stream.reschedule(0)  # closes the stream, and the daemon drops what it holds
+        self._announce()
+
+    # The controls
+
+    def _controls(self) -> dict[str, Callable[[], object]]:
+        holds = {"pause": self._pause, "resume": self._resume}
+        skips = {"next": lambda: self._skip("Next"), "previous": lambda: self._skip("Previous")}
+        return {**holds, **skips} if self._remote.report.owner else {**holds}
+
+    def _pause(self) -> None:
+        self.set_paused(True)
+        self._remote.send("Pause")
+
+    def _resume(self) -> None:
+        self.set_paused(False)
+        if not self._suspended:
+            self._remote.send("Play")
+
+    def _skip(self, method: str) -> None:
+        self._remote.send(method)
+        if self._paused:
+            self._drop_queued()
+            self._resume()
+
+    def set_paused(self, paused: bool) -> None:
+        if paused != self._paused:
+            self._paused = paused
+            self._announce()
+            self._agent.spawn(self._activity.hold(paused))
+
+    def _focus_changed(self) -> None:
+        """A duck is the mixer's business. A pause is too, but a player that keeps time would run on without us."""
+        if (suspended := self._activity.mixing == "pause") != self._suspended:
+            self._suspended = suspended
+            self._announce()
+            if not self._paused:
+                self._remote.send("Pause" if suspended else "Play")
+
+    def player_changed(self, before: Report, now: Report) -> None:
+        if bool(before.owner) != bool(now.owner):
+            self._agent.spawn(self._follow_remote())
+        if self._paused and before.track and now.track != before.track:
+            self._drop_queued()
+        if now.status == before.status:
+            return
+        if now.status == PLAYING:
+            self.set_paused(False)
+        elif now.status == PAUSED and not self._suspended:
+            self.set_paused(True)
+        elif self._paused and (now.status == STOPPED or not now.owner):
+            self._activity.end("nothing_to_resume")
+
+    async def _follow_remote(self) -> None:
+        await self._activity.set_controls(self._controls())
+
+    # Waiting
+
+    def _announce(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def _until(self, condition: Callable[[], object], timeout: float | None = None) -> bool:
+        if not condition():
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(timeout):
+                    while not condition():
+                        await self._changed.wait()
+        return bool(condition())
