@@ -1,0 +1,103 @@
+"""The device as Home Assistant sees it: says what it is, and hands each message to the part that it concerns."""
+
+import socket
+from importlib.metadata import version
+from pathlib import Path
+
+from aioesphomeapi import VoiceAssistantFeature as Feature
+from aioesphomeapi import api_pb2 as api
+from google.protobuf.message import Message
+
+from maxd.sdk import Agent
+from maxd_agents.homeassistant.countdowns import Countdowns
+from maxd_agents.homeassistant.entities import Entities
+from maxd_agents.homeassistant.grants import phrase, read_grants
+from maxd_agents.homeassistant.identity import Identity
+from maxd_agents.homeassistant.link import Link
+from maxd_agents.homeassistant.server import Server
+from maxd_agents.homeassistant.voice import Voice
+from maxd_agents.timer.timers import Timers
+
+API_VERSION, ESPHOME_VERSION = (1, 12), "2025.8.0"  # the firmware whose protocol this follows
+FEATURES = Feature.VOICE_ASSISTANT | Feature.API_AUDIO | Feature.TIMERS | Feature.ANNOUNCE
+
+
+class Satellite:
+    def __init__(self, agent: Agent, identity: Identity, name: str, policy: Path, bells: Timers) -> None:
+        self._agent, self._identity, self._name, self._policy, self._bells = agent, identity, name, policy, bells
+        self._node = identity.node_name(agent.id)
+        self._voice = Voice(agent)
+        self._entities = Entities(agent, self._voice)
+        self._countdowns = Countdowns(bells)
+        self._grants = read_grants(policy, agent.id)
+
+    async def serve(self, listener: socket.socket, discovery: bool) -> None:
+        self._bells.restore()
+        if discovery:
+            from maxd_agents.homeassistant.discovery import advertise
+
+            properties = {
+                "mac": self._identity.mac,
+                "friendly_name": self._name,
+                "version": ESPHOME_VERSION,
+                "api_encryption": "Noise_NNpsk0_25519_ChaChaPoly_SHA256",
+            }
+            host, port = listener.getsockname()
+            self._agent.spawn(advertise(self._node, host, port, properties))
+        await Server(self._agent.id, self._identity, self._receive).serve(listener)
+
+    async def _receive(self, link: Link, message: Message) -> None:
+        match message:
+            case api.HelloRequest():
+                self._grants = read_grants(self._policy, self._agent.id)
+                major, minor = API_VERSION
+                link.send(api.HelloResponse(api_version_major=major, api_version_minor=minor, name=self._node))
+            case api.AuthenticationRequest():  # older clients wait for this; the key has done its job
+                link.send(api.AuthenticationResponse())
+            case api.PingRequest():
+                link.send(api.PingResponse())
+            case api.DisconnectRequest():
+                link.send(api.DisconnectResponse())
+                link.close()
+            case api.DeviceInfoRequest():
+                link.send(self._device_info())
+            case api.ListEntitiesRequest():
+                for entity in self._entities.describe(self._grants):
+                    link.send(entity)
+            case api.SubscribeStatesRequest():
+                await self._entities.subscribe(link)
+            case api.MediaPlayerCommandRequest():
+                await self._entities.command(message)
+            case api.SwitchCommandRequest():
+                await self._entities.switch(message)
+            case api.SubscribeVoiceAssistantRequest():
+                self._voice.subscribe(link, message.subscribe)
+            case api.VoiceAssistantConfigurationRequest():
+                link.send(self._wake_words())
+            case api.VoiceAssistantResponse() | api.VoiceAssistantEventResponse():
+                await self._voice.receive(link, message)
+            case api.VoiceAssistantAnnounceRequest():
+                self._agent.spawn(self._voice.announce(link, message))
+            case api.VoiceAssistantTimerEventResponse():
+                self._countdowns.receive(message)
+
+    def _device_info(self) -> api.DeviceInfoResponse:
+        may_ask = self._grants.allows("unprompted_listening")
+        return api.DeviceInfoResponse(
+            name=self._node,
+            friendly_name=self._name,
+            mac_address=bytes.fromhex(self._identity.mac).hex(":").upper(),
+            esphome_version=ESPHOME_VERSION,
+            project_name="maxd.Voice satellite",
+            project_version=version("maxd"),
+            voice_assistant_feature_flags=FEATURES | (Feature.START_CONVERSATION if may_ask else 0),
+        )
+
+    def _wake_words(self) -> api.VoiceAssistantConfigurationResponse:
+        """They are the policy's to choose, so all that are offered are active, whatever Home Assistant asks."""
+        phrases = list(dict.fromkeys(map(phrase, self._grants.wake_words)))
+        return api.VoiceAssistantConfigurationResponse(
+            available_wake_words=[api.VoiceAssistantWakeWord(id=each, wake_word=each) for each in phrases],
+            active_wake_words=phrases,
+            max_active_wake_words=len(phrases),
+        )

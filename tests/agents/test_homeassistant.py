@@ -1,0 +1,344 @@
+"""The Home Assistant agent as a process, with a real daemon, against Home Assistant's own client library."""
+
+import asyncio
+import contextlib
+import signal
+
+import pytest
+from aioesphomeapi import MediaPlayerCommand as Command
+from aioesphomeapi import MediaPlayerEntityFeature, MediaPlayerState, VoiceAssistantFeature
+
+from maxd.sdk import Agent, Request
+from maxd.testing import simulate, until
+from tests.agents.fake_homeassistant import HOST, home_assistant
+from tests.support import PATIENT, clip, hum, strength, tone
+
+ALL = ["unprompted_listening", "volume", "mute", "unmute"]
+SPEECH, CHIME, MUSIC = 700, 1100, 1500  # pitches
+
+
+@contextlib.asynccontextmanager
+async def house(allow=ALL, **policy):
+    agents = {"ha": {"wake_words": ["alexa"], "allow": allow}, "other": {"wake_words": "hey_jarvis"}}
+    async with simulate({"agents": agents, "deadlines": PATIENT, **policy}) as sim, home_assistant(sim, "ha") as ha:
+        await sim.until(lambda state: set(state["audio"].values()) == {"ok"})
+        yield sim, ha
+
+
+@contextlib.asynccontextmanager
+async def cable(port):
+    """A way to `port` that, once cut, carries nothing and closes nothing, as in a power cut."""
+    cut, ends = asyncio.Event(), []
+
+    async def carry(reader, writer):
+        ends.append(writer)
+        while (data := await reader.read(1 << 16)) and not cut.is_set():
+            writer.write(data)
+
+    async def join(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection(HOST, port)
+        await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer))
+
+    async with await asyncio.start_server(join, HOST, 0) as server:
+        try:
+            yield server.sockets[0].getsockname()[1], cut
+        finally:
+            for end in ends:
+                end.close()
+
+
+async def ask(sim, ha, words="alexa-what-time-is-it"):
+    await sim.room.say(clip(words))
+    return await ha.next_run()
+
+
+async def press(sim, ha, text):
+    """A request by the button, which takes less time than a wake word."""
+    await sim.device("Wake", "ha")
+    run = await ha.next_run()
+    await sim.room.say(clip("yes"))
+    await run.hear(text, seconds=0.1)
+    return run
+
+
+async def floor(sim, state=None):
+    await sim.until(lambda now: now.get("dialog", {}).get("state") == state)
+
+
+async def activities(sim, *types):
+    await sim.until(lambda now: tuple(activity["type"] for activity in now["activities"]) == types)
+
+
+def played(recording, pitch):
+    return strength(recording.samples[:, 0], pitch, recording.rate) > 0.01
+
+
+async def test_a_spoken_turn_with_a_follow_up():
+    async with house(allow=[]) as (sim, ha):
+        run = await ask(sim, ha)
+        await run.hear("What time is it?")
+        assert run.wake_phrase == "Alexa"
+        assert len(run.audio) > 32000
+        await floor(sim, "thinking")
+        with sim.room.recording() as recording:
+            run.answer(ha.web.sound(tone(0.3, SPEECH)), follow_up=True)
+            again = await ha.next_run()
+        assert played(recording, SPEECH)
+        assert (again.wake_phrase, ha.responses_finished) == (None, 1)
+        await floor(sim, "listening")
+        await sim.room.say(clip("yes"))
+        await again.hear("Yes.", seconds=0.1)
+        again.answer(ha.web.sound(tone(0.1, SPEECH), format="MP3"))
+        await floor(sim)
+        await until(lambda: ha.responses_finished == 2)
+        assert not run.aborted and not again.aborted
+        assert "time" not in sim.log("ha")
+
+
+async def test_streamed_speech_plays_before_the_run_ends_and_the_wake_word_cuts_it_off():
+    async with house() as (sim, ha):
+        ha.stream_url = ha.web.sound(tone(60, SPEECH))
+        run = await press(sim, ha, "Tell me a story.")
+        with sim.room.recording() as recording:
+            run.send("INTENT_PROGRESS", tts_start_streaming="1")
+            await until(lambda: played(recording, SPEECH))
+        again = await ask(sim, ha)
+        assert run.aborted
+        await again.hear("What time is it?", seconds=0.3)  # so the first run's end was not taken for this one's
+        assert not again.aborted
+
+
+async def test_silence_sends_no_audio():
+    async with house() as (sim, ha):
+        await sim.device("Wake", "ha")
+        run = await ha.next_run()
+        await until(lambda: run.aborted)
+        await floor(sim)
+        assert run.audio == b""
+
+
+async def test_losing_to_another_room_is_quiet_and_a_fault_is_heard():
+    async with house(audio={"chime": False}) as (sim, ha):
+        for code, audible in [("duplicate_wake_up_detected", False), ("stt-provider-missing", True)]:
+            with sim.room.recording() as recording:
+                await sim.device("Wake", "ha")
+                (await ha.next_run()).fail(code)
+                await floor(sim)
+            assert recording.samples.any() == audible
+            assert (code in sim.log("ha")) == audible
+        run = await press(sim, ha, "Hello.")
+        run.answer(f"{ha.web.root}/secret")
+        await floor(sim)
+        await until(lambda: ha.responses_finished == 1)
+        assert "status 404" in sim.log("ha") and "secret" not in sim.log("ha")
+
+
+async def test_a_server_that_vanishes_frees_the_floor_and_may_come_back():
+    async with house() as (sim, ha):
+        await sim.device("Wake", "ha")
+        await ha.next_run()
+        await ha.client.disconnect(force=True)
+        await floor(sim)
+        await until(lambda: "lost Home Assistant" in sim.log("ha"))
+        await sim.device("Wake", "ha")
+        await floor(sim)
+        assert "not connected" in sim.log("ha")
+
+        async with cable(ha.identity["port"]) as (port, cut):
+            await ha.connect(port)
+            await press(sim, ha, "Hello.")
+            await floor(sim, "thinking")
+            cut.set()
+            await floor(sim)  # well before the deadline of a minute
+
+
+async def test_a_universal_command_is_done_once_and_gets_no_answer():
+    async with house() as (sim, ha):
+        await sim.device("SetVolume", 0.5)
+        with sim.room.recording() as recording:
+            run = await press(sim, ha, "Volume up.")
+            ha.command(volume=0.9)  # Home Assistant has acted too, before it could be called off
+            run.answer(ha.web.sound(tone(0.3, SPEECH)), follow_up=True)
+            await floor(sim)
+            await until(lambda: run.aborted and ha.responses_finished == 1)
+        assert (await sim.state())["volume"] == pytest.approx(0.6)
+        assert not played(recording, SPEECH)
+        assert len(ha.runs) == 1
+
+
+async def test_a_timer_rings_as_an_alert_until_another_agent_is_told_to_stop():
+    async with house() as (sim, ha), Agent("other", sim.bus) as other:
+
+        @other.on_dialog
+        async def obey(dialog):
+            await dialog.start_listening()
+            await dialog.obey("Stop the timer.")
+
+        ha.timer("STARTED", seconds=600)
+        ha.timer("FINISHED")
+        await activities(sim, "alerts")
+        await until(lambda: sim.room.level > 0.01)
+        await sim.room.say(clip("hey-jarvis"))
+        await activities(sim)
+
+
+async def test_a_timer_rings_once_though_home_assistant_is_away():
+    async with house() as (sim, ha):
+        ha.timer("STARTED", "cancelled")
+        ha.timer("CANCELLED", "cancelled")
+        ha.timer("STARTED", "paused")
+        ha.timer("UPDATED", "paused", active=False)
+        ha.timer("STARTED", "eggs")
+        await ha.settle()
+        await ha.client.disconnect()
+        await activities(sim, "alerts")
+        await ha.connect()
+        ha.timer("FINISHED", "eggs")
+        await ha.settle()
+        await sim.device("Stop")
+        await activities(sim)
+
+
+async def test_an_announcement_waits_for_the_floor_and_ducks_music():
+    async with house(allow=[], audio={"chime": False}) as (sim, ha):
+        other = await sim.connect("other")
+        _, music = await hum(other)
+        dialog = await sim.device("Wake", "other")
+        chime, speech = (ha.web.sound(tone(0.4, pitch)) for pitch in (CHIME, SPEECH))
+        with music, sim.room.recording() as recording:
+            announced = asyncio.create_task(ha.announce(speech, preannounce_media_id=chime))
+            await asyncio.sleep(0.5)
+            assert (await sim.state())["dialog"]["agent"] == "other"
+            await other.agent("End", dialog)
+            await sim.until(lambda now: "dialog" in now and now["activities"][0]["mixing"] == "attenuate")
+            assert await announced
+        assert played(recording, CHIME) and played(recording, SPEECH)
+        assert await ha.announce(speech, preannounce_media_id=f"{ha.web.root}/missing")
+        assert not await ha.announce("file:///nothing.wav")
+        with sim.room.recording() as recording:
+            ha.command(media_url=speech, announcement=True)
+            await until(lambda: played(recording, SPEECH))
+        assert not ha.runs
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+async def test_home_assistant_starts_a_conversation_only_if_the_policy_allows(allowed):
+    async with house(allow=["unprompted_listening"] if allowed else []) as (sim, ha):
+        assert bool(ha.info.voice_assistant_feature_flags & VoiceAssistantFeature.START_CONVERSATION) == allowed
+        assert await ha.announce(ha.web.sound(tone(0.1)), start_conversation=True)
+        run = await ha.next_run()
+        await sim.room.say(clip("yes"))
+        await until(lambda: run.audio or run.aborted)
+        assert bool(run.audio) == allowed
+
+
+async def test_a_question_that_is_stopped_does_not_leave_home_assistant_waiting():
+    async with house() as (sim, ha):
+        asked = asyncio.create_task(ha.announce(ha.web.sound(tone(60)), start_conversation=True))
+        await floor(sim, "speaking")
+        await sim.device("Stop")
+        assert not await asked
+        run = await ha.next_run()
+        await until(lambda: run.aborted)
+        assert run.audio == b""
+
+
+async def test_the_media_player():
+    async with house() as (sim, ha):
+
+        async def state(expected):
+            await until(lambda: ha.playing.state == expected)
+
+        music = ha.web.sound(tone(60, MUSIC), format="FLAC")
+        with sim.room.recording() as recording:
+            ha.command(media_url=music)
+            await until(lambda: played(recording, MUSIC))
+        await state(MediaPlayerState.PLAYING)
+        ha.command(command=Command.PAUSE)
+        await state(MediaPlayerState.PAUSED)
+        await until(lambda: sim.room.level == 0)
+        assert await sim.device("InvokeControl", "resume", {})
+        await state(MediaPlayerState.PLAYING)
+        ha.command(command=Command.STOP)
+        await state(MediaPlayerState.IDLE)
+        await activities(sim)
+
+        ha.command(media_url=music)
+        await activities(sim, "content")
+        _, stream = await hum(await sim.connect("other"))
+        with stream:
+            await state(MediaPlayerState.IDLE)
+            ha.command(media_url=f"{ha.web.root}/missing")
+            await until(lambda: "404" in sim.log("ha"))
+            assert [activity["agent"] for activity in (await sim.state())["activities"]] == ["other"]
+
+
+async def test_volume_and_mute_go_both_ways():
+    async with house() as (sim, ha):
+        assert ha.player.feature_flags & MediaPlayerEntityFeature.VOLUME_SET
+        ha.command(volume=0.3)
+        await sim.until(lambda now: now["volume"] == 0.3)
+        ha.command(command=Command.MUTE)
+        await until(lambda: ha.playing.muted)
+        ha.command(volume=float("nan"))
+        ha.command(command=Command.UNMUTE)
+        await sim.until(lambda now: now["volume"] == 0.3 and not now["muted"])
+        await sim.device("SetVolume", 0.75)
+        await until(lambda: ha.playing.volume == 0.75)
+        await sim.device("SetMuted", True)
+        await until(lambda: ha.states[ha.mute.key].state)
+        ha.client.switch_command(ha.mute.key, False)
+        await sim.until(lambda now: not now["muted"])
+
+
+async def test_mute_does_not_bring_unmute_or_volume():
+    async with house(allow="mute") as (sim, ha):
+        assert not ha.player.feature_flags & MediaPlayerEntityFeature.VOLUME_SET
+        volume = (await sim.state())["volume"]
+        ha.client.switch_command(ha.mute.key, True)
+        ha.client.switch_command(ha.mute.key, False)
+        ha.command(volume=0.01)
+        await ha.settle()
+        state = await sim.state()
+        assert (state["muted"], state["volume"], ha.states[ha.mute.key].state) == (True, volume, True)
+
+
+async def test_two_run_at_once_each_on_its_wake_word():
+    async with house(allow=[]) as (sim, first), home_assistant(sim, "other") as second:
+        assert (first.wake_words, second.wake_words) == (["Alexa"], ["Hey Jarvis"])
+        assert first.info.mac_address != second.info.mac_address
+        assert first.identity["key"] != second.identity["key"]
+        assert first.mute is None
+        first.timer("FINISHED")
+        await activities(sim, "alerts")
+        run = await ask(sim, second, "hey-jarvis-stop")
+        await run.hear("Stop.", seconds=0.1)
+        await activities(sim)
+        assert not first.runs
+
+
+async def test_a_request_handed_over_as_audio():
+    sharing = {"trust": {"giver": "other", "receiver": "ha", "audio": "always"}}
+    async with house(sharing=sharing) as (sim, ha), Agent("other", sim.bus) as other:
+        outcomes, heard = [], []
+
+        @other.on_dialog
+        async def pass_on(dialog):
+            heard.extend([chunk async for chunk in dialog.listen()])
+            outcomes.append(await dialog.delegate(Request(audio=True), to="ha"))
+
+        run = await ask(sim, ha, "hey-jarvis-set-a-timer")
+        await run.hear("Set a timer.")
+        assert b"".join(heard) in run.audio
+        run.answer(ha.web.sound(tone(0.1)))
+        await until(lambda: outcomes)
+        assert outcomes[0].kind == "finished"
+
+
+async def test_it_ends_cleanly_while_it_plays():
+    async with house() as (sim, ha):
+        ha.command(media_url=ha.web.sound(tone(60)))
+        await activities(sim, "content")
+        ha.process.send_signal(signal.SIGTERM)
+        await until(lambda: ha.process.poll() is not None)
+        assert (ha.process.returncode, len(sim.log("ha").splitlines())) == (0, 1)
