@@ -155,6 +155,7 @@ class Connection:
                 return self.close()
             if message is None:
                 break
+            message.unix_fds = list(message.unix_fds)  # an empty one is shared with the next message
             if message.message_type in (MessageType.METHOD_CALL, MessageType.SIGNAL):
                 self.on_message(message)
             else:

@@ -17,7 +17,7 @@ from maxd.sdk.sounds import Sound, open_sound, read_stream, write_stream
 Handler = Callable[[], object]
 """A plain or async function."""
 
-QUEUED_SECONDS = 0.5  # in a speaker's socket, which is what a restart of the daemon can lose
+QUEUED_SECONDS = 2  # at most, in a speaker's socket: enough for a busy machine, and what a restart can lose
 
 
 class Claim(ABC):

@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from dbus_fast import Message, MessageType
@@ -168,3 +169,15 @@ async def test_a_second_daemon_says_so_and_the_control_process_has_no_numpy(sim)
     assert sim.log("second") == "Error: maxd is already running on this bus\n"
     with open(f"/proc/{sim.daemon.pid}/maps") as maps:  # noqa: PTH123
         assert "numpy" not in maps.read()
+
+
+async def test_a_stream_goes_to_the_call_that_asked_for_it():
+    async with simulate({"agents": {"a": {}}}) as sim:
+        a = await sim.connect("a")
+        music, *_ = await a.agent("RequestActivity", "content", "restricted", {})
+        both = asyncio.gather(a.agent("SetHeld", music, False), a.agent("OpenSpeaker", music, 16000, 1))
+        await asyncio.sleep(0)
+        time.sleep(0.3)  # so that the two replies are read in one go
+        nothing, stream = await both
+        with stream:
+            assert (nothing, stream.send(b"\0\0")) == (None, 2)
