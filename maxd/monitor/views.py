@@ -9,8 +9,8 @@ from rich.live import Live
 from rich.text import Text
 
 from maxd.bus.follower import Follower, State
-from maxd.cli.status import claims, sections
 from maxd.monitor.readings import Peak, Readings
+from maxd.summary import claims, sections
 from maxd.text import printable
 
 FLOOR_DB, LOUD_DB, MOST_ECHO_DB = -80, -9, 40
