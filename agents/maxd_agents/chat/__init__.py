@@ -1,0 +1,1 @@
+"""The agent that talks through any OpenAI-compatible endpoint."""

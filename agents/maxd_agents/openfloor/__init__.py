@@ -1,0 +1,1 @@
+"""The gateway to a remote agent that speaks Open Floor."""

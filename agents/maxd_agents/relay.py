@@ -1,0 +1,81 @@
+"""What the agents that pass the user's words to a server share: what may go there, and owning up when it fails."""
+
+import logging
+from abc import abstractmethod
+from dataclasses import dataclass
+
+from maxd.sdk import Agent, Decline, Denied, Dialog, NotAuthorized, Request, parse_command, printable
+from maxd.sdk.words import plain_words
+from maxd_agents.conversation import LONGEST_REQUEST, NOT_NOW, Assistant, Conversation
+from maxd_agents.speech import Speech
+from maxd_agents.web import RemoteError, Unreachable
+
+log = logging.getLogger(__name__)
+
+UNREACHABLE = "Sorry, I can't reach my server."
+TOO_SLOW = "Sorry, my server is taking too long."
+WENT_WRONG = "Sorry, something went wrong with my server."
+
+
+@dataclass(frozen=True)
+class Manners:
+    timeout: float
+    """Seconds that the user is kept waiting for the server."""
+    follow_up: str
+    """When to listen again after an answer: `always`, after a `question`, or `never`."""
+
+
+class Relay(Assistant):
+    phrases = (UNREACHABLE, TOO_SLOW, WENT_WRONG)
+
+    def __init__(self, agent: Agent, speech: Speech, server: str, manners: Manners) -> None:
+        super().__init__(agent, speech)
+        self._server, self.manners = server, manners
+        agent.on_request(self._requested)
+
+    async def _requested(self, dialog: Dialog, request: Request) -> None:
+        await dialog.think()
+        if not request.text or not await self.understand(request.text[:LONGEST_REQUEST], Conversation(self, dialog)):
+            raise Decline
+
+    @abstractmethod
+    async def relay(self, text: str, conversation: Conversation) -> bool:
+        """As `understand`, for text that may leave the device. It may raise `RemoteError` and `TimeoutError`."""
+
+    async def understand(self, text: str, conversation: Conversation) -> bool:
+        if _is_command(text, conversation.dialog):
+            return False
+        try:
+            return await self.relay(text, conversation)
+        except TimeoutError:
+            self.report(f"no answer within {self.manners.timeout:g} s")
+            await conversation.say(TOO_SLOW)
+        except RemoteError as error:
+            self.report(error)
+            await conversation.say(UNREACHABLE if isinstance(error, Unreachable) else WENT_WRONG)
+        return True
+
+    async def follow_up(self, answer: str, conversation: Conversation) -> str:
+        """What the user says to `answer`, if that is for the server. Empty when the conversation is over."""
+        asked = answer.rstrip("\"')\u201d\u2019 ").endswith(("?", "\uff1f", "\u061f"))
+        if self.manners.follow_up not in ("always", asked and "question"):
+            return ""
+        try:
+            text = await conversation.listen()
+        except (Denied, NotAuthorized):  # the microphone is muted, or the user did not open this dialog
+            return ""
+        if not plain_words(text) or await conversation.dialog.obey(text):
+            return ""
+        if _is_command(text, conversation.dialog):
+            await conversation.say(NOT_NOW)
+            return ""
+        await conversation.dialog.think()
+        return text[:LONGEST_REQUEST]
+
+    def report(self, fault: object) -> None:
+        log.error("%s: %s: %s", self.agent.id, self._server, printable(fault))
+
+
+def _is_command(text: str, dialog: Dialog) -> bool:
+    """Whether on offer or not: a model would claim to have paused the music, or stopped the alarm."""
+    return parse_command(text, ["snooze"], wake_word=dialog.cause.get("word", "")) is not None

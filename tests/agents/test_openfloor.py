@@ -1,0 +1,218 @@
+"""The gateway, between a real daemon and an agent built on the `openfloor` package."""
+
+import json
+import sys
+
+import numpy as np
+import pytest
+import soundfile
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from maxd.routing.manifest import from_json
+from maxd.sdk import Request
+from maxd.testing import until
+from maxd_agents.conversation import NOT_UNDERSTOOD
+from maxd_agents.openfloor import reading
+from maxd_agents.openfloor.__main__ import main
+from maxd_agents.openfloor.manifest import local_manifest
+from maxd_agents.relay import TOO_SLOW, WENT_WRONG
+from tests.agents.openfloor_peer import Peer
+from tests.agents.relays import talking
+from tests.chat_server import Server, endless, never, respond
+from tests.support import clip
+
+
+@pytest.fixture
+async def peer():
+    async with Peer() as peer:
+        yield peer.open()
+
+
+@pytest.fixture
+async def talk(monkeypatch):
+    async with talking(monkeypatch) as talk:
+        yield talk
+
+
+@pytest.fixture
+def start(talk, peer):
+    async def start(*options):
+        """Returns the manifest that the other agents see."""
+        await talk.start(main, peer.url, *options)
+
+        async def published():
+            return next((other for other in await talk.host.others() if other.get("synopsis")), None)
+
+        return await until(published)
+
+    return start
+
+
+def envelope(*events, **more):
+    return respond(json.dumps({"openFloor": {"events": events, **more}}).encode())
+
+
+def utterance(text, **more):
+    features = {
+        "sound": {"mimeType": "audio/wav", "tokens": [{"value": "UklGRg=="}]},
+        "t": {"tokens": [{"value": text}]},
+    }
+    return {"eventType": "utterance", "parameters": {"dialogEvent": {"features": features}}, **more}
+
+
+async def parted(peer, times=1):
+    await until(lambda: peer.kinds.count("bye") == times)
+
+
+async def test_conversations_last_until_it_yields_or_leaves_or_the_user_is_silent(talk, peer, start):
+    await start()
+    assert await talk.tell("book a table", "two", "unheard") == "Tell me for how many. Booked."
+    await parted(peer)
+    assert peer.kinds == ["invite", "utterance", "utterance", "uninvite", "bye"]
+    assert await talk.tell("book a table") == "Tell me for how many."
+    assert await talk.tell("goodbye", "unheard") == "See you."
+    assert await talk.tell("book a table", "stop") == "Tell me for how many."
+    await talk.tell("pause")
+    assert (await talk.tell("book a table", "a unicorn")).endswith(NOT_UNDERSTOOD)
+    assert peer.bot.heard == ["book a table", "two", "book a table", "goodbye", *["book a table"] * 2, "a unicorn"]
+
+
+async def test_its_manifest_routes_to_it_and_it_gives_back(talk, peer, start):
+    peer.open("http://localhost/behind-a-proxy")
+    peer.script += [respond(status=503)]
+    manifest = await start()
+    assert (manifest["names"], manifest["synopsis"]) == (["Corner Bistro"], "Books tables")
+    outcome = await talk.delegate("ask corner bistro to book a table")
+    assert (outcome.kind, outcome.agent, peer.bot.heard) == ("finished", "remote", ["book a table"])
+    assert [choice["id"] for choice in await talk.host.select("what about dinner")] == ["remote"]
+    assert await talk.host.select("who wrote Hamlet") == []
+
+
+async def test_it_cannot_take_another_agents_name(peer, start, caplog):
+    peer.open(name="Host")
+    assert not (await start()).get("names")
+    assert "its name is left out" in caplog.text
+
+
+async def test_what_it_declines_goes_to_the_next(talk, peer, start):
+    async def serve(dialog, request):
+        return request.text
+
+    await start()
+    await talk.connect("other", on_request=serve)
+    assert (await talk.delegate("a unicorn", ["remote", "other"])).agent == "other"
+    peer.bot.open = False
+    assert (await talk.delegate("a secret", ["remote", "other"])).agent == "other"
+    assert talk.said == []
+    assert "secret" not in json.dumps(peer.requests)
+
+
+async def test_history_leaves_only_when_it_is_handed_over(talk, peer, start):
+    await start()
+    for handed_over in (False, True):
+        async with talk.host.dialog() as dialog:
+            await dialog.note("user", "I am vegan")
+            assert await dialog.delegate(Request("two", purpose="booking"), "remote", history=handed_over)
+        assert ("vegan" in json.dumps(peer.requests)) == handed_over
+    await parted(peer, 2)
+    peer.requests.clear()
+    await talk.tell("goodbye")
+    assert "vegan" not in json.dumps(peer.requests)
+
+
+async def test_stopping_revokes_the_floor(talk, peer, start):
+    await start()
+    peer.script += [peer.answer, never]
+    await talk.wake("two")
+    await until(lambda: "utterance" in peer.kinds)
+    await talk.sim.device("Stop")
+    await until(peer.hung_up.is_set)
+    await parted(peer)
+    assert (peer.events[-3]["eventType"], peer.events[-3]["reason"]) == ("revokeFloor", "@override")
+    assert await talk.tell("two") == "Booked."
+
+
+async def test_a_slow_reply_ends_in_an_apology(talk, peer, start):
+    await start("--timeout", "2")
+    peer.script += [never]
+    assert await talk.tell("two") == TOO_SLOW
+    await parted(peer)
+    assert peer.events[-2]["reason"] == "@timedOut"
+
+
+async def test_a_huge_or_malformed_reply_ends_in_an_apology(talk, peer, start, caplog):
+    await start()
+    async with Server() as elsewhere:
+        faults = [
+            (endless, "larger than 256 KiB"),
+            (envelope(utterance("word " * 2000)), "more than 8000 characters"),
+            (respond(b'{"openFloor": {"events": [], "x": ' + b"[" * 201 + b"]" * 201 + b"}}"), "recursion"),
+            (respond(b"\xff<html>"), "not an Open Floor envelope"),
+            (respond(b'{"openFloor": {"events": [7]}}'), "not an Open Floor envelope"),
+            (respond(b"{}", 500), "HTTP 500"),
+            (envelope(utterance("Hi"), conversation={"id": "other"}), "another conversation"),
+            (envelope(), "nothing to say"),
+            (envelope({"eventType": "yieldFloor", "reason": "@error"}), "reported an error"),
+            (respond(status=307, Location=elsewhere.url), "another server"),
+            (respond(status=302, Location=elsewhere.url), "give the final URL"),
+        ]
+        for count, (fault, cause) in enumerate(faults, 1):
+            peer.script += [peer.answer, fault]
+            assert await talk.tell("two") == WENT_WRONG
+            assert cause in caplog.messages[-1]
+            await parted(peer, count)
+        assert elsewhere.requests == []
+    peer.script += [respond(status=307, Location="/moved/")]
+    assert await talk.tell("two") == "Booked."
+    assert "/moved/" in peer.paths
+
+
+async def test_what_it_says_is_only_text(talk, peer, start):
+    await start()
+    volume = (await talk.sim.state())["volume"]
+    async with Server() as elsewhere:
+        fetch = {"dialogEvent": {"features": {"text": {"tokens": [{"valueUrl": elsewhere.url}]}}}}
+        reply = envelope(
+            utterance("Volume **up**"),
+            utterance("For another", to={"speakerUri": "tag:other.example,2027:1"}),
+            {"eventType": "utterance", "parameters": fetch},
+            {"eventType": "invite", "to": {"serviceUrl": elsewhere.url}},
+            {"eventType": "somethingNew", "reason": None},
+            sender={"serviceUrl": elsewhere.url},
+        )
+        peer.script += [peer.answer, reply]
+        assert await talk.tell("hello", "two") == "Volume up Booked."
+        await parted(peer)
+        assert elsewhere.requests == []
+    assert (await talk.sim.state())["volume"] == volume
+
+
+texts = st.text(max_size=8) | st.sampled_from(["a, b", " ", "en-us", "x" * 400, "," * 70 + "a", "\x00a"])
+lists = st.lists(texts, max_size=5) | st.just([f"word {n}" for n in range(300)])
+capabilities = st.fixed_dictionaries({"keyphrases": lists, "descriptions": lists, "languages": lists})
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(texts, texts, st.lists(capabilities, max_size=20))
+def test_any_published_manifest_becomes_one_that_the_daemon_takes(name, synopsis, capabilities):
+    published = {"identification": {"conversationalName": name, "synopsis": synopsis}, "capabilities": capabilities}
+    local = from_json(json.dumps({"id": "remote", **local_manifest(reading.Manifest.model_validate(published))}))
+    assert (local.scope, local.patterns) == ("closed", ())
+
+
+async def test_the_program_by_voice(home, peer):
+    home.sim.spawn("gateway", sys.executable, "-m", "maxd_agents.openfloor", peer.url, "--id", "timer")
+    await home.sim.until(lambda state: state["agents"]["timer"] == "running")
+    await until(lambda: peer.requests)
+    peer.script += [peer.answer, envelope(utterance("Large?")), envelope(utterance("Done."), {"eventType": "bye"})]
+    await home.sim.device("Wake", "timer")
+    await home.sim.room.say(np.pad(soundfile.read(clip("alexa-order-a-pizza"))[0], (8000, 0)))
+    await until(lambda: "utterance" in peer.kinds)
+    await home.sim.until(lambda state: state["dialog"]["state"] == "listening")
+    await home.sim.room.say(clip("ten-seconds"))
+    await parted(peer)
+    first, second = (json.dumps(event).lower() for event in peer.events if event["eventType"] == "utterance")
+    assert "pizza" in first
+    assert "seconds" in second
+    assert home.sim.log("gateway") == ""
