@@ -38,12 +38,12 @@ class Phrasebook:
                 return
             await asyncio.sleep(RETRY_SECONDS)
 
-    async def read(self, text: str) -> AsyncGenerator[Spoken]:
+    async def read(self, text: str, voice: str = "") -> AsyncGenerator[Spoken]:
         """Each sentence is synthesised while the caller plays the one before."""
         first, *rest = sentences(text)
-        spoken = await self._render(first)
+        spoken = await self._render(first, voice)
         for sentence in rest:
-            coming = asyncio.create_task(self._render(sentence))
+            coming = asyncio.create_task(self._render(sentence, voice))
             try:
                 yield spoken
                 spoken = await coming
@@ -52,12 +52,12 @@ class Phrasebook:
                 await asyncio.gather(coming, return_exceptions=True)
         yield spoken
 
-    async def _render(self, sentence: str) -> Spoken:
-        if spoken := self._kept.get(sentence):
+    async def _render(self, sentence: str, voice: str = "") -> Spoken:
+        if not voice and (spoken := self._kept.get(sentence)):
             return spoken
-        voice = await self._speech.synthesize(sentence)
-        spoken = _without_lead_in(Spoken(b"".join([chunk async for chunk in voice]), voice.rate, voice.channels))
-        if sentence in self._kept:
+        sound = await self._speech.synthesize(sentence, voice)
+        spoken = _without_lead_in(Spoken(b"".join([chunk async for chunk in sound]), sound.rate, sound.channels))
+        if not voice and sentence in self._kept:
             self._kept[sentence] = spoken
         return spoken
 

@@ -49,6 +49,7 @@ POLITENESS = (
 
 # What recognisers write for the last sound of a wake word, by how that word ends.
 TAILS = {"a": "sir sar sah so see c ah", "s": "this is us miss", "ft": "soft off", "y": "b be bee p"}
+OPENERS = {"a", "is", "this", "this is", "see", "be", "miss", "soft"}  # tails that may as well begin the request
 LEVELS = {"max": 100, "maximum": 100, "full": 100, "half": 50}
 
 
@@ -67,14 +68,26 @@ def parse_command(transcript: str, offer: Collection[str] = (), wake_word: str =
     if len(transcript) > MAX_LENGTH:
         return None
     words = plain_words(transcript).split()
-    name = re.sub(r"[^a-z]", "", wake_word.lower())
-    tails = [tail for ending, heard in TAILS.items() if name.endswith(ending) for tail in heard.split()]
     for skipped in range(min(3, len(words))):
         text = re.sub(POLITENESS, "", " ".join(words[skipped:]))
-        lead = "".join(words[:skipped])
-        if (name.endswith(lead) or lead in tails) and (command := _match(text, offer)):
+        if _is_tail(" ".join(words[:skipped]), wake_word) and (command := _match(text, offer)):
             return command
     return None
+
+
+def without_wake_word(transcript: str, wake_word: str) -> str:
+    """`transcript` without what the recogniser made of the end of `wake_word`: "Sir, ask shop" gives "ask shop"."""
+    for count in (2, 1):
+        if found := re.match(rf"\W*(\w+(?:\W+\w+){{{count - 1}}})([,.!?]*)\s+(?=\w)", transcript):
+            lead = plain_words(found[1])
+            if lead and _is_tail(lead, wake_word) and (found[2] or lead not in OPENERS):
+                return transcript[found.end() :]
+    return transcript
+
+
+def _is_tail(lead: str, wake_word: str) -> bool:
+    name, lead = re.sub(r"[^a-z]", "", wake_word.lower()), lead.replace(" ", "")
+    return name.endswith(lead) or any(name.endswith(end) and lead in heard.split() for end, heard in TAILS.items())
 
 
 def _match(text: str, offer: Collection[str]) -> Command | None:

@@ -35,8 +35,8 @@ class Household:
         self.sim, self._stack, self.speech = sim, stack, speech
 
     async def start(self, id, build):
-        agent = await self._stack.enter_async_context(Agent(id, self.sim.bus))
-        assistant = build(agent, self.speech)
+        assistant = build(agent := Agent(id, self.sim.bus), self.speech)
+        await self._stack.enter_async_context(agent)
         agent.spawn(assistant.serve())
         await asyncio.sleep(0)
         return assistant

@@ -1,17 +1,19 @@
 """What agents call. Each request has a connection of its own, so requests may overlap and cancelling one is safe."""
 
+import re
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import cast
 
 from wyoming.asr import Transcribe, Transcript
 from wyoming.audio import AudioChunk, AudioChunkConverter, AudioStart, AudioStop
-from wyoming.tts import Synthesize
+from wyoming.tts import Synthesize, SynthesizeVoice
 
-from maxd_agents.speech.connection import Server
+from maxd_agents.speech.connection import Server, SpeechUnavailable
 
 RATE = 16_000
 WIDTH = 2
+VOICE_NAME = r"\w[\w .+-]*"  # Another agent chooses it, and Piper would load a path.
 
 
 class Voice:
@@ -59,16 +61,25 @@ class Speech:
             await connection.send(AudioStop())
             return cast(Transcript, await connection.receive(Transcript)).text.strip()
 
-    async def synthesize(self, text: str) -> Voice:
-        """Returns as soon as the first sound is there. Text with no letter or digit gives a voice with no sound."""
-        chunks = self._speak(text)
+    async def synthesize(self, text: str, voice: str = "") -> Voice:
+        """Returns as soon as the first sound is there. Text with no letter or digit gives a voice with no sound.
+
+        If the server lacks `voice`, it speaks in its own.
+        """
+        if re.fullmatch(VOICE_NAME, voice):
+            with suppress(SpeechUnavailable):
+                return await self._begin(Synthesize(text, SynthesizeVoice(voice)))
+        return await self._begin(Synthesize(text))
+
+    async def _begin(self, request: Synthesize) -> Voice:
+        chunks = self._speak(request)
         return Voice(await anext(chunks, None), chunks)
 
-    async def _speak(self, text: str) -> AsyncGenerator[AudioChunk]:
-        if not any(character.isalnum() for character in text):
+    async def _speak(self, request: Synthesize) -> AsyncGenerator[AudioChunk]:
+        if not any(character.isalnum() for character in request.text):
             return
         async with self.tts.connect() as connection:
-            await connection.send(Synthesize(text))
+            await connection.send(request)
             while isinstance(chunk := await connection.receive(AudioChunk, AudioStop), AudioChunk):
                 yield chunk
 
