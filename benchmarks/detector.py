@@ -78,6 +78,11 @@ def read(source: Any) -> Floats:
     return resampled
 
 
+def speech_from(recordings: tuple[str, ...]) -> Floats:
+    sources = recordings or [io.BytesIO(subprocess.check_output(["espeak-ng", "-a", "30", "--stdout", TEXT * 12]))]
+    return np.concatenate([read(source) for source in sources])
+
+
 def row(name: str, ours: float, theirs: float) -> None:
     print(f"{name:<44}{ours:>8.2f}{theirs:>8.2f}{theirs / ours:>7.1f}x", flush=True)
 
@@ -87,8 +92,7 @@ def row(name: str, ours: float, theirs: float) -> None:
 @click.option("--paced", default=16, help="Seconds of each run in real time.", show_default=True)
 def main(recordings: tuple[str, ...], paced: int) -> None:
     os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "OPENBLAS_NUM_THREADS": "1"}
-    sources = recordings or [io.BytesIO(subprocess.check_output(["espeak-ng", "-a", "30", "--stdout", TEXT * 12]))]
-    speech = np.concatenate([read(source) for source in sources])
+    speech = speech_from(recordings)
     quiet = np.random.default_rng(0).normal(0, 3e-4, len(speech)).astype(np.float32)
     speech = (speech + quiet).clip(-1, 1)
     words = [Word(name, find_model(name, Path())) for name in WORDS]
