@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 
 from maxd.sdk import Agent
-from maxd_agents.player.mpris import PLAYING, Remote, Report
+from maxd_agents.player.mpris import Remote, Report
 from maxd_agents.player.pcm import is_silent
 from maxd_agents.player.source import Source
 from maxd_agents.player.turn import SILENCE, Turn
@@ -63,5 +63,5 @@ class Bridge:
     def _player_changed(self, before: Report, now: Report) -> None:
         if self._turn and not self._turn.ended:
             self._turn.player_changed(before, now)
-        elif now.status == PLAYING != before.status:
+        elif now.is_new_play(before):
             self._lift_bar()

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 MPRIS, PATH = "org.mpris.MediaPlayer2", "/org/mpris/MediaPlayer2"
 PLAYER, PROPERTIES, BUS = f"{MPRIS}.Player", "org.freedesktop.DBus.Properties", "org.freedesktop.DBus"
 PLAYING, PAUSED, STOPPED = "Playing", "Paused", "Stopped"
-TRACK_KEYS = ("mpris:trackid", "xesam:url", "xesam:title")
+TRACK_KEYS = ("xesam:url", "xesam:title")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,10 @@ class Report:
     owner: str = ""
     status: str = ""
     track: tuple[object, ...] = ()
+
+    def is_new_play(self, before: "Report") -> bool:
+        loaded = self.status == STOPPED and bool(self.track) and not before.track  # mpv-mpris 0.7 says no more
+        return loaded or self.status == PLAYING != before.status
 
 
 class Remote:
@@ -118,9 +122,9 @@ class Remote:
             return
         values = unpack_variants(properties)
         metadata = values.get("Metadata")
-        track = tuple(map(metadata.get, TRACK_KEYS)) if isinstance(metadata, dict) else before.track
+        track = tuple(filter(None, map(metadata.get, TRACK_KEYS))) if isinstance(metadata, dict) else before.track
         now = Report(owner, values.get("PlaybackStatus", before.status), track)
-        if now.status == PLAYING != before.status:
+        if now.is_new_play(before):
             del self._reports[owner]  # to the end, where the followed one is
         self._reports[owner] = now
         self._publish()

@@ -74,7 +74,7 @@ class Turn:
             self._announce()
         if self.ended == "stopped":
             self._remote.send("Stop")
-        elif self.ended != "finished" and self._remote.report.status != STOPPED:
+        elif self.ended not in ("finished", "nothing_to_resume"):
             self._remote.send("Pause")
 
     async def _play(self) -> None:
@@ -151,7 +151,7 @@ class Turn:
     def player_changed(self, before: Report, now: Report) -> None:
         if bool(before.owner) != bool(now.owner):
             self._agent.spawn(self._follow_remote())
-        if self._paused and before.track and now.track != before.track:
+        if self._paused and before.track and now.track and now.track != before.track:
             self._drop_queued()
         if now.status == before.status:
             return
