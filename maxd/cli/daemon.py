@@ -1,14 +1,12 @@
 """`maxd run` and `maxd check`."""
 
 import asyncio
+import sys
 from pathlib import Path
 
 import click
 
 from maxd.cli.options import bus_option
-from maxd.control import logs
-from maxd.daemon import serve
-from maxd.policy.load import load_policy
 from maxd.text import printable
 
 
@@ -20,6 +18,10 @@ from maxd.text import printable
 @click.option("--verbose", is_flag=True, help="Also log every change of focus.")
 def run(config: Path, bus: str, verbose: bool) -> None:
     """Run the daemon."""
+    sys.modules["rich"] = None  # type: ignore[assignment]  # structlog would load it, for a renderer that is not used
+    from maxd.control import logs
+    from maxd.daemon import serve
+
     logs.configure(verbose=verbose)
     asyncio.run(serve(config, bus))
 
@@ -32,6 +34,8 @@ def run(config: Path, bus: str, verbose: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the policy as maxd reads it, with every default.")
 def check(file: Path, system: bool, as_json: bool) -> None:
     """Validate a policy."""
+    from maxd.policy.load import load_policy
+
     loaded = load_policy(file, system_bus=system, need_models=False)
     words = [binding.word for binding in loaded.bindings.values()]
     if fetched := [word for word in words if word.model.is_absolute()]:

@@ -13,8 +13,8 @@ import structlog
 from maxd.audio.messages import Cue, Wiring, Woke
 from maxd.audio.microphone import Microphone
 from maxd.audio.speaker import Speaker
-from maxd.control import journal
 from maxd.control.directory import Directory
+from maxd.control.journal import Journal
 from maxd.control.settings import Settings
 from maxd.errors import AudioUnavailable, BusError, Denied, InvalidPolicy
 from maxd.focus.claims import Turn
@@ -43,6 +43,7 @@ class Core:
         self._waiters: dict[asyncio.Future[None], Callable[[], bool]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._sweep: asyncio.TimerHandle | None = None
+        self.journal = Journal()
         loaded = load_policy(policy_file, system_bus=system_bus)
         self.directory, self.router = Directory(), Router(settings.folder / "routing")
         self.privacy, self.items, self.history = Privacy(settings.folder), Items(), History()
@@ -61,6 +62,7 @@ class Core:
 
     def close(self) -> None:
         self._wire(enabled=False)
+        self.journal.flush()
         self.router.close()
         self.settings.file.close()
         self.privacy.file.close()
@@ -119,7 +121,7 @@ class Core:
                 future.set_result(None)
         if events:
             self._launch_for(events)
-            self._loop.call_soon(journal.record, events)  # after the reply
+            self.journal.record(events)
         self.settings.keep(board.volume, board.muted)
         if (deadline := self.machine.next_deadline) < (self._timer.when() if self._timer else math.inf):
             if self._timer:
@@ -158,7 +160,7 @@ class Core:
         self.machine.set_rules(loaded.policy.rules())
         self._adopt(loaded)
         self.reloaded()
-        log.info("reloaded", policy=str(self._policy_file))
+        self.journal.note("reloaded", policy=str(self._policy_file))
 
     def _adopt(self, loaded: Loaded) -> None:
         self.policy, self.uids, self._bindings = loaded.policy, loaded.uids, loaded.bindings
@@ -209,7 +211,7 @@ class Core:
 
     def _woke(self, woke: Woke) -> None:
         if binding := self._bindings.get(woke.word):
-            log.info("word_heard", word=woke.word, score=round(woke.score, 2))
+            self.journal.note("word_heard", word=woke.word, score=round(woke.score, 2))
             if isinstance(binding.target, Control):
                 self._command(binding.target)
             else:
@@ -228,6 +230,6 @@ class Core:
             with self.step():
                 turn = self.wake(agent, cause)
         except BusError as error:
-            log.info("refused", agent=agent, call="wake word", reason=str(error))
+            self.journal.note("refused", agent=agent, call="wake word", reason=str(error))
         else:
             self.microphone.gate.begin_with(turn, woke.since)

@@ -1,6 +1,8 @@
-"""Logs the reason for every grant and end."""
+"""Logs the reason for every grant, refusal and end."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import structlog
 
@@ -18,8 +20,33 @@ from maxd.focus.events import (
 
 log = structlog.get_logger()
 
+DELAY = 0.005
 
-def record(events: Sequence[Event]) -> None:
+
+class Journal:
+    """Writes a moment later, in order, so that logging does not come between an agent's request and its next call."""
+
+    def __init__(self) -> None:
+        self._due: list[Callable[[], object]] = []
+
+    def record(self, events: Sequence[Event]) -> None:
+        self._later(partial(_record, events))
+
+    def note(self, event: str, **fields: object) -> None:
+        self._later(partial(log.info, event, **fields))
+
+    def flush(self) -> None:
+        due, self._due = self._due, []
+        for write in due:
+            write()
+
+    def _later(self, write: Callable[[], object]) -> None:
+        if not self._due:
+            asyncio.get_running_loop().call_later(DELAY, self.flush)
+        self._due.append(write)
+
+
+def _record(events: Sequence[Event]) -> None:
     for event in events:
         claim = event.claim
         fields = {

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-import structlog
 from dbus_fast import Variant
 
 from maxd.audio.messages import Meter
@@ -19,8 +18,6 @@ from maxd.policy.users import has_device_rights
 from maxd.service import arguments
 from maxd.service.client import Client
 from maxd.service.state import describe
-
-log = structlog.get_logger()
 
 
 class Roster:
@@ -59,7 +56,7 @@ class Roster:
         if agent != DEVICE:
             self.agents[agent], self._core.directory.members[agent] = client, member
         self._core.machine.arrive(agent)
-        log.info("registered", agent=agent, uid=client.uid)
+        self._core.journal.note("registered", agent=agent, uid=client.uid)
 
     def deregister(self, client: Client, reason: Reason, why: str) -> None:
         agent, machine = client.agent, self._core.machine
@@ -73,7 +70,7 @@ class Roster:
             machine.leave(agent, reason)
             self._core.directory.remove(agent)
             self._core.items.clear(agent)
-        log.info("deregistered", agent=agent, reason=why)
+        self._core.journal.note("deregistered", agent=agent, reason=why)
 
     def expel(self, client: Client, reason: Reason, why: str) -> None:
         self.deregister(client, reason, why)

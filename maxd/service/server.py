@@ -138,7 +138,7 @@ class Server:
                     return self._answer_later(client, call, method, result)
                 reply = _success(call, method, result)
             except Exception as error:
-                reply = _failure(client, call, error)
+                reply = self._failure(client, call, error)
             return _reply(client, call, reply)
 
     def _answer_later(self, client: Client, call: Message, method: Member, work: Coroutine[Any, Any, Any]) -> None:
@@ -146,7 +146,7 @@ class Server:
             try:
                 reply = _success(call, method, await work)
             except Exception as error:
-                reply = _failure(client, call, error)
+                reply = self._failure(client, call, error)
             client.pending_calls -= 1
             _reply(client, call, reply)
 
@@ -155,6 +155,13 @@ class Server:
             raise LimitExceeded(f"a connection may have {MAX_PENDING_CALLS} calls waiting on others")
         client.pending_calls += 1
         self._core.spawn(answer())
+
+    def _failure(self, client: Client, call: Message, error: Exception) -> Message:
+        if isinstance(error, BusError):
+            self._core.journal.note("refused", agent=client.agent, uid=client.uid, call=call.member, reason=str(error))
+            return Message.new_error(call, ERROR_PREFIX + type(error).__name__, str(error))
+        log.error("call_failed", agent=client.agent, call=call.member, exc_info=error)
+        return Message.new_error(call, ErrorType.INTERNAL_ERROR, "maxd failed: see its log")
 
 
 def _reply(client: Client, call: Message, reply: Message) -> None:
@@ -169,14 +176,6 @@ def _success(call: Message, method: Member, result: Any) -> Message:
         return Message.new_method_return(call, "h", [0], [result.detach()])
     results = result if len(method.results) > 1 else [result] * len(method.results)
     return Message.new_method_return(call, method.result_signature, to_wire(method.results, results))
-
-
-def _failure(client: Client, call: Message, error: Exception) -> Message:
-    if isinstance(error, BusError):
-        log.info("refused", agent=client.agent, uid=client.uid, call=call.member, reason=str(error))
-        return Message.new_error(call, ERROR_PREFIX + type(error).__name__, str(error))
-    log.error("call_failed", agent=client.agent, call=call.member, exc_info=error)
-    return Message.new_error(call, ErrorType.INTERNAL_ERROR, "maxd failed: see its log")
 
 
 def _standard(call: Message) -> Message:

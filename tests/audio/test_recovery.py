@@ -37,7 +37,7 @@ async def test_a_hung_agent_is_cut_off(sim, policy, call, state):
     assert await a.signal("Ended") == [dialog, "deadline"]
     await until(lambda: near(sim.room.level, 0.5))
     assert (await sim.state())["experiences"] == []
-    assert f'reason="deadline: {state}"' in sim.log()
+    await until(lambda: f'reason="deadline: {state}"' in sim.log())
 
 
 async def test_a_thousand_turns_with_errors_leave_it_idle_and_listening(sim):

@@ -131,7 +131,7 @@ async def test_cancelling_takes_the_floor_back(sim, start):
         lending.cancel()
         await asyncio.wait([lending])
         assert await dialog.delegate(APPLES, to="pay") == Outcome("finished", "pay", "done")
-    assert "agent=shop claim=2 kind=dialog reason=taken_back" in sim.log()
+    await until(lambda: "agent=shop claim=2 kind=dialog reason=taken_back" in sim.log())
 
 
 async def test_the_stop_button_ends_the_whole_chain(sim, start):
