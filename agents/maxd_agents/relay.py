@@ -4,7 +4,7 @@ import logging
 from abc import abstractmethod
 from dataclasses import dataclass
 
-from maxd.sdk import Agent, Decline, Denied, Dialog, NotAuthorized, Request, parse_command, printable
+from maxd.sdk import Agent, Denied, Dialog, NotAuthorized, parse_command, printable
 from maxd.sdk.words import plain_words
 from maxd_agents.conversation import LONGEST_REQUEST, NOT_NOW, Assistant, Conversation
 from maxd_agents.speech import Speech
@@ -31,12 +31,6 @@ class Relay(Assistant):
     def __init__(self, agent: Agent, speech: Speech, server: str, manners: Manners) -> None:
         super().__init__(agent, speech)
         self._server, self.manners = server, manners
-        agent.on_request(self._requested)
-
-    async def _requested(self, dialog: Dialog, request: Request) -> None:
-        await dialog.think()
-        if not request.text or not await self.understand(request.text[:LONGEST_REQUEST], Conversation(self, dialog)):
-            raise Decline
 
     @abstractmethod
     async def relay(self, text: str, conversation: Conversation) -> bool:

@@ -22,7 +22,8 @@ class Talk:
         """Runs what `command` builds from `arguments` in this process, as the agent `remote`."""
         options = command.make_context("agent", list(arguments)).params
         own = {key: value for key, value in options.items() if key not in ("id", "bus", "stt", "tts")}
-        assistant = command.callback.__wrapped__(Agent("remote", self.sim.bus), Speech(), **own)
+        unused = f"unix://{self.sim.folder}/speech"
+        assistant = command.callback.__wrapped__(Agent("remote", self.sim.bus), Speech(unused, unused), **own)
         await self._stack.enter_async_context(assistant.agent)
         assistant.agent.spawn(assistant.serve())
         return assistant
@@ -72,7 +73,7 @@ async def talking(monkeypatch):
             await conversation.dialog.think()
             return talk.lines.pop(0) if talk.lines else ""
 
-        async def read(phrasebook, text):
+        async def read(phrasebook, text, voice=""):
             talk.said.append(text)
             yield Spoken(pcm(tone(0.01)), 16000, 1)
 

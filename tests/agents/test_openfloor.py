@@ -1,6 +1,7 @@
 """The gateway, between a real daemon and an agent built on the `openfloor` package."""
 
 import json
+import socket
 import sys
 
 import numpy as np
@@ -21,6 +22,7 @@ from tests.agents.openfloor_peer import Peer
 from tests.agents.relays import talking
 from tests.chat_server import Server, endless, never, respond
 from tests.support import clip
+from tests.test_docs import example
 
 
 @pytest.fixture
@@ -182,10 +184,22 @@ async def test_what_it_says_is_only_text(talk, peer, start):
             sender={"serviceUrl": elsewhere.url},
         )
         peer.script += [peer.answer, reply]
-        assert await talk.tell("hello", "two") == "Volume up Booked."
+        assert await talk.tell("hello", "two") == "Volume up. Booked."
         await parted(peer)
         assert elsewhere.requests == []
     assert (await talk.sim.state())["volume"] == volume
+
+
+async def test_the_agent_in_the_manual(talk):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    program = example("open-floor.md", "bistro.py", talk.sim.folder)
+    program.write_text(program.read_text().replace("8700", str(port)))
+    talk.sim.spawn("bistro", sys.executable, program)
+    await talk.start(main, f"http://127.0.0.1:{port}/")
+    await until(lambda: talk.host.select("book a table"))
+    for _ in range(2):
+        assert await talk.tell("book a table") == "Your table is booked."
 
 
 texts = st.text(max_size=8) | st.sampled_from(["a, b", " ", "en-us", "x" * 400, "," * 70 + "a", "\x00a"])

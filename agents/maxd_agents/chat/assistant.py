@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import dataclass
+from typing import ClassVar
 
 from maxd.sdk import Agent, Dialog
 from maxd_agents.chat.completions import Message, complete
@@ -28,23 +29,25 @@ class Model:
 
 
 class ChatAssistant(Relay):
+    manifest: ClassVar = {"scope": "fallback", "synopsis": "Answers general questions, and chats."}
+
     def __init__(self, agent: Agent, speech: Speech, model: Model, manners: Manners, history: History) -> None:
         super().__init__(agent, speech, str(model.endpoint.url.origin()), manners)
         self._model, self._history = model, history
-        agent.declare({"scope": "fallback", "synopsis": "Answers general questions, and chats."})
 
     async def relay(self, text: str, conversation: Conversation) -> bool:
         while text:
-            text = await self.follow_up(await self._answer(text, conversation.dialog), conversation)
+            text = await self.follow_up(await self._answer(text, conversation), conversation)
         return True
 
-    async def _answer(self, text: str, dialog: Dialog) -> str:
+    async def _answer(self, text: str, conversation: Conversation) -> str:
         """Only what the user got to hear is remembered, so that the model does not build on the rest."""
         prompt = [{"role": "system", "content": self._model.prompt}] if self._model.prompt else []
         messages = [*prompt, *self._history.messages(), {"role": "user", "content": text}]
         said: list[str] = []
+        dialog, voiced = conversation.dialog, self._voiced(messages, conversation.voice)
         try:
-            async with aclosing(self._voiced(messages)) as voiced, aclosing(_ahead(voiced, dialog)) as ready:
+            async with aclosing(voiced), aclosing(_ahead(voiced, dialog)) as ready:
                 async for sentence, spoken in ready:
                     said.append(sentence)
                     await dialog.speak(*spoken)
@@ -54,9 +57,10 @@ class ChatAssistant(Relay):
                 self._history.add(text, answer)
         if not answer:
             raise RemoteError("its reply has nothing to say")
+        await conversation.note("agent", answer)
         return answer
 
-    async def _voiced(self, messages: list[Message]) -> AsyncGenerator[tuple[str, Spoken]]:
+    async def _voiced(self, messages: list[Message], voice: str) -> AsyncGenerator[tuple[str, Spoken]]:
         """A sentence comes with the first of its sounds."""
         async with aclosing(self._sentences(messages)) as sentences:
             while True:
@@ -64,7 +68,7 @@ class ChatAssistant(Relay):
                     sentence = await anext(sentences, "")
                 if not sentence:
                     return
-                async with aclosing(self.phrasebook.read(sentence)) as sounds:
+                async with aclosing(self.phrasebook.read(sentence, voice)) as sounds:
                     async for spoken in sounds:
                         yield sentence, spoken
                         sentence = ""

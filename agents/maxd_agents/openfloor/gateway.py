@@ -51,7 +51,7 @@ class Gateway(Relay):
 
     async def _talk(self, writer: Writer, reply: Reply, conversation: Conversation) -> None:
         while True:
-            answer = " ".join(sentences(reply.text)) or (NOT_UNDERSTOOD if reply.declined else "")
+            answer = " ".join(map(_with_stop, sentences(reply.text))) or (NOT_UNDERSTOOD if reply.declined else "")
             if answer:
                 await conversation.say(answer)
             elif reply.failed or not reply.yielded:
@@ -82,3 +82,8 @@ class Gateway(Relay):
         except InvalidArgument as error:  # it may not take the name of another agent of this device
             self.report(f"its name is left out: {error}")
             await self.agent.update_manifest(manifest | {"names": []})
+
+
+def _with_stop(sentence: str) -> str:
+    """A heading or a list's item would run into the next."""
+    return f"{sentence}." if sentence[-1].isalnum() else sentence

@@ -45,17 +45,17 @@ def interpret(envelope: Envelope, user: str = "") -> Reply:
 class Remote:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        self.address = Address(serviceUrl=str(endpoint.url))
+        self.address = Address()
+        """Empty until it says what it calls itself: an event with no address is for whoever gets it."""
 
     async def discover(self) -> Manifest | None:
         """An agent behind a proxy does not know itself by our URL, so it is asked again with no address."""
-        for address in (self.address, Address()):
+        for address in (Address(serviceUrl=str(self._endpoint.url)), Address()):
             envelope = await self._exchange(Writer(address).get_manifests())
             if manifests := [it for event in envelope.events for it in event.parameters.servicing_manifests]:
                 own = max(manifests, key=lambda it: self._likeness(it.identification, envelope.sender))
                 self.address = own.identification
                 return own
-        self.address = Address()  # whatever it calls itself, an event with no address is for everyone
         return None
 
     def _likeness(self, agent: Address, sender: Address) -> tuple[bool, bool]:
