@@ -180,9 +180,9 @@ async def start_agent(sim, id, *options):
 
 
 @contextlib.asynccontextmanager
-async def home_assistant(sim, id):
+async def home_assistant(sim, id, *options):
     """Starts the agent `id` of the simulation's policy, and connects to it."""
-    process, identity = await start_agent(sim, id, "--port", "0")
+    process, identity = await start_agent(sim, id, "--port", "0", *options)
     async with Web() as server:
         ha = HomeAssistant(identity, server)
         ha.process = process

@@ -335,6 +335,18 @@ async def test_a_request_handed_over_as_audio():
         assert outcomes[0].kind == "finished"
 
 
+async def test_an_unmute_is_not_kept_for_a_daemon_that_is_away():
+    async with house() as (sim, ha):
+        await sim.device("SetMuted", True)
+        sim.daemon.terminate()
+        await until(lambda: "lost maxd" in sim.log("ha") and sim.daemon.poll() is not None)
+        ha.client.switch_command(ha.mute.key, False)
+        await ha.settle()
+        await sim.start_daemon()
+        ha.command(volume=0.2)
+        assert (await sim.until(lambda now: now["volume"] == 0.2))["muted"]
+
+
 async def test_it_ends_cleanly_while_it_plays():
     async with house() as (sim, ha):
         ha.command(media_url=ha.web.sound(tone(60)))

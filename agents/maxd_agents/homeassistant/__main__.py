@@ -20,13 +20,26 @@ LONGEST_NAME = 60  # characters, which fit an mDNS record in any script
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: as last time, or the first free one from 6053.")
 @click.option("--discovery/--no-discovery", default=True, help="Announce the device by mDNS.")
 @click.option(
+    "--pause",
+    type=click.FloatRange(0.2, 5),
+    default=1.5,  # longer than any of Home Assistant's own settings, so that those decide
+    help="Seconds of silence that end a request, unless Home Assistant has ended it before.",
+)
+@click.option(
     "--policy",
     type=click.Path(dir_okay=False, path_type=Path),
     default="/etc/maxd/policy.yaml",
     help="The daemon's policy, which says what to offer in Home Assistant.",
 )
 def main(
-    id: str, bus: str | None, name: str | None, host: IPv4Address, port: int | None, discovery: bool, policy: Path
+    id: str,
+    bus: str | None,
+    name: str | None,
+    host: IPv4Address,
+    port: int | None,
+    discovery: bool,
+    pause: float,
+    policy: Path,
 ) -> None:
     """An agent for maxd that makes the device a voice satellite of Home Assistant."""
     try:
@@ -34,6 +47,7 @@ def main(
         from maxd_agents.decoder import require_ffmpeg
         from maxd_agents.homeassistant import identity, server
         from maxd_agents.homeassistant.satellite import Satellite
+        from maxd_agents.homeassistant.voice import Voice
         from maxd_agents.timer.timers import Timers
 
         require_ffmpeg()
@@ -44,7 +58,8 @@ def main(
             own.port = port
             identity.save(file, own)
         bells = Timers(agent, state_folder() / f"timers-{id}.json", SNOOZE_SECONDS)
-        satellite = Satellite(agent, own, (name or f"{socket.gethostname()} {id}")[:LONGEST_NAME], policy, bells)
+        name = printable(name or f"{socket.gethostname()} {id}")[:LONGEST_NAME]
+        satellite = Satellite(agent, own, name, policy, Voice(agent, pause), bells)
     except MaxdError as error:
         raise click.ClickException(printable(error)) from None
     click.echo(printable(f"{id}: listening on port {port}; the encryption key is in {file}"))

@@ -1,5 +1,6 @@
 """What Home Assistant shows of the device: a media player with the volume, and a switch for the microphone."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Iterator
 
@@ -20,6 +21,7 @@ PLAYING = Feature.PLAY_MEDIA | Feature.BROWSE_MEDIA | Feature.MEDIA_ANNOUNCE
 TRANSPORT = Feature.PLAY | Feature.PAUSE | Feature.STOP
 VOLUME = Feature.VOLUME_SET | Feature.VOLUME_MUTE
 VOLUME_STEP = 0.1
+CHANGE_SECONDS = 5  # an unmute must not wait for an absent daemon, and then happen when nobody expects it
 # Home Assistant converts whatever it plays to these, playlists included. Speech as WAV spares it an encoder's delay.
 FORMATS = (
     api.MediaPlayerSupportedFormat(
@@ -102,7 +104,11 @@ class Entities:
 
     async def _attempt(self, change: Awaitable[None]) -> None:
         try:
-            await change
+            async with asyncio.timeout(CHANGE_SECONDS):
+                await change
+        except TimeoutError:
+            log.warning("%s: maxd did not answer", self._agent.id)
+            self._publish()
         except MaxdError as error:
             log.warning("%s: %s", self._agent.id, printable(error))
             self._publish()  # which puts the control back where it was

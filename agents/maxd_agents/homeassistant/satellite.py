@@ -23,11 +23,10 @@ FEATURES = Feature.VOICE_ASSISTANT | Feature.API_AUDIO | Feature.TIMERS | Featur
 
 
 class Satellite:
-    def __init__(self, agent: Agent, identity: Identity, name: str, policy: Path, bells: Timers) -> None:
+    def __init__(self, agent: Agent, identity: Identity, name: str, policy: Path, voice: Voice, bells: Timers) -> None:
         self._agent, self._identity, self._name, self._policy, self._bells = agent, identity, name, policy, bells
         self._node = identity.node_name(agent.id)
-        self._voice = Voice(agent)
-        self._entities = Entities(agent, self._voice)
+        self._voice, self._entities = voice, Entities(agent, voice)
         self._countdowns = Countdowns(bells)
         self._grants = read_grants(policy, agent.id)
 

@@ -18,8 +18,6 @@ from maxd_agents.homeassistant.tasks import race
 
 log = logging.getLogger(__name__)
 
-# Home Assistant has a setting for the pause that ends a request, of 1.25 s at most. This one only backs it up.
-ENDPOINTING = Endpointing(pause=1.5)
 QUIET_ERRORS = ("duplicate_wake_up_detected", "stt-no-text-recognized")
 SPEECH_RATE, LONGEST_SPEECH = 48_000, 600
 ANNOUNCEMENT_LEVEL, ANNOUNCEMENT_WAIT = 3, 120  # below a user's dialog, so it waits for that to end
@@ -28,8 +26,8 @@ WIND_DOWN_SECONDS = 1.0
 
 
 class Voice:
-    def __init__(self, agent: Agent) -> None:
-        self._agent = agent
+    def __init__(self, agent: Agent, pause: float) -> None:
+        self._agent, self._endpointing = agent, Endpointing(pause=pause)
         self._link: Link | None = None
         self._run: Run | None = None
         """The latest. Events name no run, so one starts only when the one before has ended."""
@@ -120,7 +118,7 @@ class Voice:
             run = self._run = Run(link, dialog)
             try:
                 run.start(wake_phrase)
-                await self._exchange(run, dialog, _once(handed) if handed else dialog.listen(ENDPOINTING))
+                await self._exchange(run, dialog, _once(handed) if handed else dialog.listen(self._endpointing))
             finally:
                 run.abort()
                 self._done_responding(run)
