@@ -16,7 +16,7 @@ from tests.support import strength, tone
 
 BRIDGE = (sys.executable, "-m", "maxd_agents.player")
 MPV = (
-    *("mpv", "--idle", "--no-video", "--no-terminal", "--ao=pcm", "--ao-pcm-file=/dev/stdout"),
+    *("mpv", "--idle", "--no-video", "--no-terminal", "--ao=pcm", "--ao-pcm-file=audio"),
     *("--ao-pcm-waveheader=no", "--audio-format=s16", "--audio-samplerate=44100", "--audio-channels=stereo"),
 )
 """As in docs/players.md."""
@@ -34,7 +34,7 @@ async def start_bridge(sim, id, *arguments, **options):
 
 async def start_mpv(sim, id="player"):
     socket = sim.folder / f"{id}.ipc"
-    mpv = Mpv(await start_bridge(sim, id, "--", *MPV, f"--input-ipc-server={socket}"), socket)
+    mpv = Mpv(await start_bridge(sim, id, "--pipe", "audio", "--", *MPV, f"--input-ipc-server={socket}"), socket)
     await until(socket.exists)
     return mpv
 
@@ -91,11 +91,6 @@ async def hears(sim, pitch, low=0.1, high=1):
         return low <= await heard(sim, pitch) <= high
 
     await until(in_range)
-
-
-def complaints(log):
-    """A bridge's lines. As root in a container, its dbus-daemon has one of its own."""
-    return [line for line in log.splitlines() if not line.startswith("dbus-daemon")]
 
 
 async def holders(sim, *agents):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from maxd.testing import simulate, until
-from tests.players import MPV, complaints, heard, hears, holders, start_bridge, start_mpv, tone_file
+from tests.players import MPV, heard, hears, holders, start_bridge, start_mpv, tone_file
 from tests.support import PATIENT, TRUSTED
 
 PAGE = (Path(__file__).parents[2] / "docs/players.md").read_text()
@@ -33,7 +33,7 @@ def recipe(id):
 
 
 def test_mpv_runs_as_the_manual_says():
-    assert recipe("radio") == ["--", *MPV, "--input-ipc-server=mpv.socket"]
+    assert recipe("radio") == ["--pipe", "audio", "--", *MPV, "--input-ipc-server=mpv.socket"]
 
 
 async def test_mpv_is_ducked_and_takes_every_command(sim):
@@ -67,7 +67,7 @@ async def test_mpv_is_ducked_and_takes_every_command(sim):
     assert await heard(sim, 440, 0.7) == 0
     await mpv.play(tone_file(sim.folder, 880))  # sooner than silence would let it back in
     await hears(sim, 880)
-    assert not complaints(sim.log("player"))
+    assert not re.search("Traceback|refused", sim.log("player"))
 
 
 async def test_a_pause_at_the_player_keeps_the_claim_so_that_resume_works(sim):

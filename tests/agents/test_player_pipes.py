@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from maxd.testing import simulate, until
 from maxd_agents.player.pcm import Format
 from maxd_agents.player.source import Source
-from tests.players import BRIDGE, complaints, heard, hears, holders, start_bridge
+from tests.players import BRIDGE, heard, hears, holders, start_bridge
 from tests.support import PATIENT, floats, pcm, strength, tone
 
 
@@ -193,7 +193,7 @@ async def test_faults_are_one_line(sim):
     ]:
         options = {"env": sim.env, "stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "timeout": 30}
         run = await asyncio.to_thread(subprocess.run, [*BRIDGE, *arguments], **options)
-        ours = complaints(run.stderr)
+        ours = [said for said in run.stderr.splitlines() if not said.startswith("dbus-daemon")]
         assert (run.returncode, len(ours)) == (1, 1), run.stderr
         assert ours[0].startswith(f"player: {line}")
 
