@@ -20,6 +20,7 @@ def main(voices, talk, routing):
         "daemon": recordings,
         "bus": [routing] if routing else [],
         "answer": [],
+        "player": [],
         "echo": [voices],
         "routing": [routing],
     }
