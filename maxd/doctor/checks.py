@@ -13,7 +13,7 @@ from maxd.bus.proxy import Proxy
 from maxd.doctor import Finding, cards, listening
 from maxd.errors import DaemonUnavailable, MaxdError, NotAuthorized
 from maxd.hearing.path import Hearing
-from maxd.install.system import UNITS
+from maxd.install.system import STARTED_AT_BOOT, UNITS
 from maxd.policy.load import Loaded, load_policy
 from maxd.policy.schema import Audio
 from maxd.testing import simulate
@@ -98,9 +98,11 @@ class Doctor:
         for id, presence in state["agents"].items():
             if presence == "running":
                 self._report(Finding("ok", "agents", f"{id} is running"))
+            elif presence == "startable" and not (STARTED_AT_BOOT / f"maxd-agent@{id}.service").is_symlink():
+                self._report(Finding("ok", "agents", f"{id} starts on demand"))
             else:
-                fix = f"unless it starts on demand, see why with: systemctl status maxd-agent@{id}"
-                self._report(Finding("warning", "agents", f"{id} is {presence}", fix))
+                text = f"{id} is {'unresponsive' if presence == 'unresponsive' else 'not running'}"
+                self._report(Finding("warning", "agents", text, f"see why with: systemctl status maxd-agent@{id}"))
 
     async def _check_audio(self, bus: str, state: State, audio: Audio) -> None:
         # A microphone that gives zeros is open, and its other channels are worth a look.

@@ -8,6 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from maxd import models
+from maxd.bus.interfaces import agent_bus_name
 from maxd.errors import MaxdError
 from maxd.install import command, entries
 from maxd.install import system as at
@@ -26,7 +27,7 @@ class Agent:
             raise MaxdError(explain(errors)[1]) from None
         self._system, self.id = system, id
         self.user, self.unit = f"maxd-{id}", f"maxd-agent@{id}.service"
-        self._name = f"org.maxd.Agent.{id.replace('-', '_')}"
+        self._name = agent_bus_name(id)
         self.drop_in = at.OWN_UNITS / f"{self.unit}.d/command.conf"
         self._users = at.USERS / f"maxd-agent-{id}.conf"
         self._bus_files = {
@@ -47,7 +48,7 @@ class Agent:
     def take_away(self) -> None:
         """Its user stays, so that no later user inherits its files."""
         self.leave_the_bus()
-        self._system.remove(self._users, self.drop_in.parent, at.OWN_UNITS / "maxd.service.wants" / self.unit)
+        self._system.remove(self._users, self.drop_in.parent, at.STARTED_AT_BOOT / self.unit)
 
     def _write(self, template: str, place: Path) -> None:
         text = (DATA / "systemd/agent" / template).read_text()

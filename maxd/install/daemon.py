@@ -28,6 +28,7 @@ def shipped_files() -> dict[Path, Path]:
     return {
         **{at.UNITS / unit.name: unit for unit in source.glob("maxd*.service")},
         **{at.UDEV_RULES / rules.name: rules for rules in (DATA / "hardware").glob("*.rules")},
+        at.POLICY.with_suffix(".schema.json"): DATA / "config/policy.schema.json",
         at.USERS / "maxd.conf": source / "sysusers.conf",
         at.BUS_RULES / "org.maxd.Manager1.conf": source / "org.maxd.Manager1.conf",
         at.ACTIVATION / "org.maxd.Manager1.service": source / "org.maxd.Manager1.service",

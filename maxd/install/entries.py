@@ -77,7 +77,7 @@ def _scalar(value: str | list[str]) -> str:
         return f"[{', '.join(map(_scalar, value))}]"
     if re.fullmatch(r"[a-z][\w-]*", value) and _yaml().load(value) == value:
         return value
-    return '"' + value.encode("unicode_escape").decode().replace('"', r'\"') + '"'  # YAML reads Python's escapes
+    return '"' + value.encode("unicode_escape").decode().replace('"', r"\"") + '"'  # YAML reads Python's escapes
 
 
 def _verified(before: str, after: str, id: str, entry: Entry | None) -> str:

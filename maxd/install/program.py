@@ -82,6 +82,9 @@ def _build(folder: Path, python: Path, say: Callable[[str], None]) -> None:
             if distribution.name != "maxd":
                 say(f"{distribution.name} is editable, so it is left out: install it without -e if an agent needs it.")
             _unlink(distribution, packages)
+    for file in packages.glob("*.pth"):  # pipx's, for one, leads back into the user's home
+        lines = file.read_bytes().splitlines(keepends=True)
+        file.write_bytes(b"".join(line for line in lines if not line.startswith(b"/")))
     for name in PACKAGES:
         if (spec := find_spec(name)) and spec.origin:  # wherever it is, a checkout included
             delete(packages / name)

@@ -18,6 +18,7 @@ MODELS, SPEECH_MODELS = SHARE / "models", SHARE / "speech"
 POLICY = Path("/etc/maxd/policy.yaml")
 STATE, AGENT_STATE = Path("/var/lib/maxd"), Path("/var/lib/maxd-agents")
 UNITS, OWN_UNITS = Path("/usr/local/lib/systemd/system"), Path("/etc/systemd/system")
+STARTED_AT_BOOT = OWN_UNITS / "maxd.service.wants"
 USERS = Path("/etc/sysusers.d")
 UDEV_RULES = Path("/etc/udev/rules.d")
 BUS_RULES = Path("/etc/dbus-1/system.d")

@@ -69,6 +69,7 @@ def environment(tmp_path_factory):
         (info / "RECORD").write_text(f"{name}.pth,,\n{info.name}/RECORD,,\n")
         (info / file).write_text(text)
     (packages / "draft.pth").write_text("/home/pi/draft\n")
+    (packages / "pipx_shared.pth").write_text(f"{tmp_path_factory.mktemp('shared')}\n")
     return folder / "bin/python"
 
 

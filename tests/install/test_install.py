@@ -23,6 +23,7 @@ def test_it_lays_down_a_device_that_others_can_read_whatever_the_umask(first_ins
         "usr/local/share/dbus-1/system-services/org.maxd.Manager1.service",
         "usr/local/share/maxd/models/alexa.npz",
         "usr/local/bin/maxd",
+        "etc/maxd/policy.schema.json",
         *(f"etc/udev/rules.d/{rules.name}" for rules in (DATA / "hardware").glob("*.rules")),
     } <= set(files)
     assert re.search(rb"^audio:.*maxd$", files["etc/group"], re.MULTILINE)
