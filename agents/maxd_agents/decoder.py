@@ -6,7 +6,9 @@ the disk, and a URL's token never shows in the list of processes.
 
 import asyncio
 import contextlib
+import os
 import shutil
+import signal
 from collections.abc import AsyncIterator
 from subprocess import DEVNULL, PIPE
 from typing import Self
@@ -53,8 +55,9 @@ class Decoder:
     async def __aexit__(self, *_: object) -> None:
         if self._feeding:
             self._feeding.cancel()
-        with contextlib.suppress(ProcessLookupError):
-            self._ffmpeg.kill()
+        if self._ffmpeg.returncode is None:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._ffmpeg.pid, signal.SIGKILL)  # its own `kill` may reap it behind asyncio's back
         await self._ffmpeg.communicate()  # its pipes close only once they have been emptied
 
     async def open(self, url: str) -> Self:

@@ -69,9 +69,15 @@ class Run:
     """One run of a pipeline, whose events come in Home Assistant's order."""
 
     def __init__(self, client, wake_phrase, stream_url):
-        self._client, self.wake_phrase = client, wake_phrase
+        self._client, self.wake_phrase, self._stream_url = client, wake_phrase, stream_url
+        self.begun = False
         self.audio, self.audio_ended, self.aborted, self.ended = b"", False, False, False
-        self.send("RUN_START", **({"url": stream_url} if stream_url else {}))
+
+    def begin(self):
+        if self.aborted or not self._client.is_connected:  # Home Assistant says nothing of a run cancelled this early
+            return
+        self.begun = True
+        self.send("RUN_START", **({"url": self._stream_url} if self._stream_url else {}))
         self.send("STT_START")
 
     def send(self, event, **data):
@@ -125,7 +131,7 @@ class HomeAssistant:
         self.wake_words = (await self.client.get_voice_assistant_configuration(30)).active_wake_words
 
     async def next_run(self):
-        await until(lambda: len(self.runs) > self._taken)
+        await until(lambda: len(self.runs) > self._taken and self.runs[self._taken].begun)
         self._taken += 1
         return self.runs[self._taken - 1]
 
@@ -149,6 +155,7 @@ class HomeAssistant:
 
     async def _start(self, conversation, flags, settings, wake_phrase):
         self.runs.append(Run(self.client, wake_phrase, self.stream_url))
+        asyncio.get_running_loop().call_later(0.02, self.runs[-1].begin)
         return 0
 
     async def _audio(self, data, second_channel=None):
@@ -163,7 +170,7 @@ class HomeAssistant:
             run.audio_ended = True
 
     def _wind_down(self, run):
-        if self.client.is_connected:
+        if run.begun and self.client.is_connected:
             run.end()
 
     async def _finished(self, _):

@@ -13,6 +13,7 @@ from maxd_agents.homeassistant.link import Link
 
 ACCEPT_SECONDS = 5
 AUDIO_BYTES = 8192  # a message; a frame holds under 64 kB
+CALL_OFF = api.VoiceAssistantRequest(start=False)
 
 
 class Run:
@@ -25,7 +26,7 @@ class Run:
         """`speech` can be fetched, or is empty for good."""
         self.ended = asyncio.Event()
         self.speech = self._early_speech = self.error = ""
-        self.follow_up = self.aborted = False
+        self.follow_up = self.aborted = self._begun = False
         self.responding = False
         """Home Assistant shows the satellite as speaking, until it is told otherwise."""
         self.obeyed_at: float | None = None
@@ -38,9 +39,11 @@ class Run:
         )
 
     def abort(self) -> None:
+        """Takes effect once the run has begun: Home Assistant reports no end for one that is cancelled sooner."""
         if not (self.aborted or self.ended.is_set()):
             self.aborted = True
-            self.link.send(api.VoiceAssistantRequest(start=False))
+            if self._begun:
+                self.link.send(CALL_OFF)
         self._settle()
 
     async def upload(self, audio: AsyncIterable[bytes]) -> None:
@@ -75,10 +78,12 @@ class Run:
                 self._settle()
             case api.VOICE_ASSISTANT_TTS_START:
                 self.responding = True
+            case api.VOICE_ASSISTANT_RUN_START:
+                self._begun, self._early_speech = True, data.get("url", "")
+                if self.aborted:
+                    self.link.send(CALL_OFF)
             case _ if self.aborted:
                 pass
-            case api.VOICE_ASSISTANT_RUN_START:
-                self._early_speech = data.get("url", "")
             case api.VOICE_ASSISTANT_STT_VAD_END:
                 self.heard.set()
             case api.VOICE_ASSISTANT_STT_END:
