@@ -21,6 +21,7 @@ def main(voices, talk, routing):
         "bus": [routing] if routing else [],
         "answer": [],
         "player": [],
+        "homeassistant": [],
         "echo": [voices],
         "routing": [routing],
     }

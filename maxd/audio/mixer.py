@@ -6,6 +6,8 @@ import select
 import socket
 import struct
 import termios
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import soxr
@@ -23,8 +25,7 @@ class Voice:
     def __init__(self, stream: socket.socket, rate: int, channels: int, mixer: "Mixer") -> None:
         stream.setblocking(False)
         self.socket, self._channels, self._mixer = stream, channels, mixer
-        self._ratio = rate / mixer.rate
-        self._resampler = soxr.ResampleStream(rate, mixer.rate, channels) if rate != mixer.rate else None
+        self._rate = rate
         self._ready: Block = np.zeros((0, channels), np.float32)
         self._waited = 0
         self._gain: float | None = None
@@ -32,6 +33,11 @@ class Voice:
         """The gain to move to, or None to pause."""
         self.dropped = self.closed_for_writing = self.read_to_end = False
         self.sounds_until = -math.inf
+
+    @cached_property
+    def _resampler(self) -> Any:
+        """Made at the first audio, since that takes a while and a stream may be closed unused."""
+        return soxr.ResampleStream(self._rate, self._mixer.rate, self._channels)
 
     @property
     def exhausted(self) -> bool:
@@ -67,14 +73,14 @@ class Voice:
         while len(self._ready) < wanted and not self.read_to_end:
             # Whole frames only: the next audio process must find the stream aligned.
             queued = struct.unpack("i", fcntl.ioctl(self.socket, termios.FIONREAD, b"\0" * 4))[0] // frame_bytes
-            frames = min(queued, math.ceil(self._mixer.frames * self._ratio))
+            frames = min(queued, math.ceil(self._mixer.frames * self._rate / self._mixer.rate))
             self.read_to_end = self.closed_for_writing and frames == queued
             if not frames and not self.read_to_end:
                 return
             data = self.socket.recv(frames * frame_bytes) if frames else b""
             samples = np.frombuffer(data, "<i2", len(data) // frame_bytes * self._channels)
             block = samples.reshape(-1, self._channels) * np.float32(1 / 32768)
-            if self._resampler:
+            if self._rate != self._mixer.rate:
                 block = self._resampler.resample_chunk(block, last=self.read_to_end)
             self._ready = np.concatenate([self._ready, block])
 

@@ -1,6 +1,7 @@
 """The speaker's process. All of its work happens in the device's callback, which never waits."""
 
 import contextlib
+import itertools
 import math
 import signal
 import socket
@@ -14,6 +15,7 @@ from maxd.audio.devices import Block, Device
 from maxd.audio.messages import REFERENCE, AddStream, Cue, Flowing, Health, Link, Mix, PlayCue, StreamOver
 from maxd.audio.mixer import Mixer
 
+MESSAGES_A_BLOCK = 128
 FLOW_GAP = 0.2  # a stream that stumbles for less than this still counts as flowing
 REFERENCE_TAIL = 0.1  # silence that follows each sound to the echo canceller, to push it through the resampler
 
@@ -44,7 +46,7 @@ class Playback:
         return block
 
     def _obey(self) -> None:
-        for message, fd in self._link.receive():
+        for message, fd in itertools.islice(self._link.receive(), MESSAGES_A_BLOCK):
             match message:
                 case AddStream(id, rate, channels):
                     self._mixer.add(id, socket.socket(fileno=fd), rate, channels)

@@ -70,9 +70,16 @@ class Supervisor(ABC):
         self.update()
 
     def _start(self) -> None:
+        try:
+            self._spawn()
+        except OSError as error:  # out of memory or descriptors, which may pass
+            self._replace(f"cannot start the {self.name}'s process: {error.strerror}")
+
+    def _spawn(self) -> None:
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         fds = [theirs.fileno(), self._reference.fileno()]
-        with theirs:
+        with theirs, contextlib.ExitStack() as on_failure:
+            on_failure.enter_context(ours)
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", self.module, *map(str, fds)],
                 pass_fds=fds,
@@ -82,6 +89,7 @@ class Supervisor(ABC):
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
                 process_group=0,  # Ctrl-C is for the control process
             )
+            on_failure.pop_all()
         self._link, self._started_at = Link(ours), self._loop.time()
         self._loop.add_reader(ours, self._read, self._link)
         self._link.send(self._wiring)

@@ -12,11 +12,13 @@ from maxd.sharing.privacy import Flow
 async def permitted(core: Core, flows: Sequence[Flow], turn: Turn | None) -> list[Flow]:
     """Those of `flows`, all between one pair of agents, that may pass. The user can be asked only within `turn`."""
     privacy = core.privacy
-    open_questions = [flow for flow in flows if privacy.verdict(flow) is None]
-    answer = await _ask_user(core, open_questions, turn) if open_questions and turn else None
-    if answer is not None:
-        for flow in open_questions:
-            privacy.answered(flow, answer)
+    open_questions, answer = [], None
+    if turn and any(privacy.verdict(flow) is None for flow in flows):
+        async with core.asking:  # one question at a time, and the one before may have settled this one
+            open_questions = [flow for flow in flows if privacy.verdict(flow) is None]
+            answer = await _ask_user(core, open_questions, turn) if open_questions else None
+            if answer is not None:
+                privacy.answered(open_questions, answer)
     # Judged again: the policy may have changed, or the user may have revoked, while they were being asked.
     verdicts = {flow: privacy.verdict(flow) for flow in flows}
     return [flow for flow in flows if verdicts[flow] or (verdicts[flow] is None and answer and flow in open_questions)]

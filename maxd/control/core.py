@@ -44,6 +44,8 @@ class Core:
         self._tasks: set[asyncio.Task[None]] = set()
         self._sweep: asyncio.TimerHandle | None = None
         self.journal = Journal()
+        self.asking = asyncio.Lock()
+        """Held while the user is asked for consent."""
         loaded = load_policy(policy_file, system_bus=system_bus)
         self.directory, self.router = Directory(), Router(settings.folder / "routing")
         self.privacy, self.items, self.history = Privacy(settings.folder), Items(), History()
@@ -108,6 +110,7 @@ class Core:
             self._settle()
 
     def _settle(self) -> None:
+        self.machine.set_flowing(self.speaker.is_playing(self.board.turn))
         events, board = self.machine.drain(), self.board
         if self.policy.audio.enabled:  # before anyone is told, so that what they are told already holds
             disarmed = frozenset(word for word, control in self._commands.items() if not board.armed(control))
@@ -167,6 +170,8 @@ class Core:
         self._words = tuple(binding.word for binding in loaded.bindings.values())
         self._commands = {word: b.target for word, b in loaded.bindings.items() if isinstance(b.target, Control)}
         self._wire(self.policy.audio.enabled)
+        if self.privacy.policy != self.policy.sharing:
+            self.items.forget_consent()
         self.privacy.policy = self.policy.sharing
         self.router.configure(
             self.policy.routing, loaded.manifests, self.policy.agents, self._policy_file.absolute().parent
@@ -205,7 +210,6 @@ class Core:
 
     def _audio_changed(self) -> None:
         with self.step() as machine:
-            machine.set_flowing(self.speaker.is_playing(self.board.turn))
             if not self.microphone.health.working:
                 machine.stop_listening(Reason.MICROPHONE_LOST)
 

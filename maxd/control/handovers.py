@@ -61,7 +61,12 @@ async def delegate(core: Core, suspension: Suspension, request: Request, targets
         candidates = dict.fromkeys(targets, request)
         if not targets:
             choices = await select(
-                core, suspension.host.agent, request.text, exclude=core.board.tried(), language=request.language
+                core,
+                suspension.host.agent,
+                request.text,
+                core.history.last_reply(),
+                exclude=core.board.tried(),
+                language=request.language,
             )
             candidates = {
                 choice.id: replace(request, text=choice.text or request.text, matched=choice.intent)
@@ -145,7 +150,9 @@ async def consult(core: Core, host: Turn, agent: str, request: Request) -> dict[
     deadlines = core.board.rules.actors[agent].deadlines
     if agent not in core.board.present and agent in core.board.startable:
         core.launch(agent, by=host.agent)
-        await core.until(lambda: agent in core.board.present, deadlines["launch"])
+        await core.until(
+            lambda: agent in core.board.present or agent not in core.directory.launched_by, deadlines["launch"]
+        )
     if not core.directory.answers(agent, Question.CONSULT):
         return {"outcome": Reason.UNAVAILABLE, "agent": agent}
     flows = await permitted(core, request.flows(host.agent, agent, frozenset({Layer.TEXT, Layer.INTENT})), host)

@@ -8,6 +8,7 @@ from maxd.control.core import Core
 from maxd.control.directory import Question
 from maxd.policy.sharing import Layer
 from maxd.routing.router import Choice
+from maxd.sharing.history import Line
 from maxd.sharing.privacy import Flow
 
 UNASKED, SILENT = 0.5, 1e-6
@@ -15,10 +16,24 @@ UNASKED, SILENT = 0.5, 1e-6
 TIERS = {"trigger": "similar"}
 
 
-async def select(
-    core: Core, asker: str, text: str, *, exclude: Collection[str] = (), language: str = "", bids: bool = True
-) -> list[Choice]:
+def reply_known_to(core: Core, agent: str) -> Line | None:
+    """For an agent that sees the choices, from which it could tell which patterns the last reply matches."""
     reply = core.history.last_reply()
+    if reply and reply.agent != agent and not core.privacy.verdict(Flow(reply.agent, agent, Layer.HISTORY)):
+        return replace(reply, text="")
+    return reply
+
+
+async def select(
+    core: Core,
+    asker: str,
+    text: str,
+    reply: Line | None,
+    *,
+    exclude: Collection[str] = (),
+    language: str = "",
+    bids: bool = True,
+) -> list[Choice]:
     choices = await core.router.select(
         text,
         available=core.board.reachable(),

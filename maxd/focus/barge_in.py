@@ -40,7 +40,7 @@ def judge(old: Dialog | None, new: Turn, priority: Priority, by_user: bool, rule
     state = old.turn.state
     if by_user and not old.by_user:
         return "the user interrupts a dialog that they did not open"
-    if by_user and state is DialogState.LISTENING and old.turn.follow_up:
+    if by_user and state is DialogState.LISTENING and (old.turn.has_spoken or old.turn.handed_over):
         # Otherwise the words meant for this agent would go to the one that asked a question.
         return "the user interrupts a follow-up"
     if old.is_event and new.level < old.level:

@@ -80,8 +80,8 @@ class Turn(Claim):
     launching: bool = False
     """Its agent is being started."""
     level: int = PRIORITY_LEVELS[Priority.NORMAL]
-    follow_up: bool = False
-    """If it listens, that is for something other than the request that opened the dialog."""
+    handed_over: bool = False
+    has_spoken: bool = False
     flowing: bool = False
     """Its speaker streams are giving audio."""
     offer: dict[Control, Claim | None] = field(default_factory=dict)
@@ -93,6 +93,10 @@ class Turn(Claim):
     accepted: bool = False
     result: str | None = None
     consent: bool | None = None
+
+    @property
+    def awaits_answer(self) -> bool:
+        return self.has_spoken and self.state is not DialogState.SPEAKING
 
     @property
     def audible(self) -> bool:

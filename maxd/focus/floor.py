@@ -23,26 +23,26 @@ class Floor(Machine):
         dialog = self.board.dialog_of(claim)
         self._check_target(agent)
         dialog.tried.add(claim.agent)
-        turn = self._new_turn(agent, cause={"kind": "transfer"}, follow_up=True)
+        turn = self._new_turn(agent, cause={"kind": "transfer"}, handed_over=True)
         dialog.turns.insert(-1, turn)
         self._pop(dialog, Reason.TRANSFERRED)
         self._start(turn, "the floor was transferred to it", chime=dialog.by_user)
 
     def suspend(self, claim: Claim) -> Suspension:
         turn = self.move(claim, DialogState.THINKING)
-        turn.suspension, turn.since = Suspension(turn), self.now
+        turn.suspension, turn.since, turn.flowing = Suspension(turn), self.now, False
         return turn.suspension
 
     def lend(self, suspension: Suspension, agent: str) -> Turn:
         """The agent is told by `introduce`. It accepts by leaving the state `started`."""
         self.check_delegate(suspension, agent)
-        return self._push(suspension, self._new_turn(agent, follow_up=True), "the floor was lent to it")
+        return self._push(suspension, self._new_turn(agent, handed_over=True), "the floor was lent to it")
 
     def lend_for_consent(self, suspension: Suspension, agent: str, cause: Mapping[str, object]) -> Turn:
         """Whoever asks the user may be in the chain already, and may exceed its depth."""
         self._check_in_transit(suspension)
         self._check_reachable(agent)
-        turn = self._new_turn(agent, cause=cause, follow_up=True, asks_consent=True)
+        turn = self._new_turn(agent, cause=cause, handed_over=True, asks_consent=True)
         return self._push(suspension, turn, "it asks for the user's consent")
 
     def introduce(self, turn: Turn, cause: Mapping[str, object]) -> None:
@@ -70,6 +70,8 @@ class Floor(Machine):
             raise WrongState("the user is not being asked for consent")
         if granted and claim and turn.cause and turn.cause["button"]:
             raise NotAuthorized("the policy wants the device's button for this")
+        if granted and not claim and not turn.awaits_answer:  # until then, a press is meant to cut the speech off
+            raise WrongState("the question has not been put yet")
         turn.consent = granted
         self.end(turn)
 

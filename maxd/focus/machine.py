@@ -225,7 +225,7 @@ class Machine:
         turn = self.board.dialog_of(claim).turn
         turn.controls = frozenset()
         turn.accepted = True
-        turn.follow_up |= state is DialogState.SPEAKING
+        turn.has_spoken |= state is DialogState.SPEAKING
         if state is not turn.state:
             turn.state, turn.since = state, self.now
         return turn
@@ -235,7 +235,7 @@ class Machine:
         if turn := self.board.turn:
             if turn.audible:
                 turn.since = self.now
-            turn.flowing = flowing
+            turn.flowing = flowing and not turn.suspension
 
     # Activities
 

@@ -10,7 +10,8 @@ from maxd.policy.schema import Policy
 
 def call_for(action: Action, agent: str | None, state: State, policy: Policy) -> tuple[str, *tuple[Any, ...]]:
     """A method of `Device1`, and its arguments."""
-    if state.get("consent", {}).get("button") and action in (Action.TALK, Action.STOP_OR_TALK):
+    consent = state.get("consent")
+    if consent and consent["button"] and consent["awaits_answer"] and action in (Action.TALK, Action.STOP_OR_TALK):
         return "Confirm", True
     if action is Action.STOP_OR_TALK:
         action = Action.STOP if _demands_attention(state) else Action.TALK

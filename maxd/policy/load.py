@@ -81,7 +81,7 @@ def _uid(document: Document, policy: Policy, id: str, system_bus: bool) -> int:
     user, location = policy.agents[id].user, ["agents", id, "user"]
     if user is None:
         if system_bus:
-            raise document.error(location, "on the system bus every agent needs a Unix user of its own")
+            raise document.error(location, "on the system bus every agent needs a Unix user")
         return os.geteuid()
     uid = uid_of(user)
     if uid is None:

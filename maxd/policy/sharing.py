@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from enum import StrEnum, auto
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, model_validator
 
 from maxd.policy.document import Location
 from maxd.policy.fields import Choice, Many, Section
@@ -60,6 +60,12 @@ class TrustRule(Section):
     history: Choice[Trust] | None = None
     data: Choice[Trust] | None = None
     button: bool = False
+
+    @model_validator(mode="after")
+    def _names_a_layer(self) -> Self:
+        if not any(getattr(self, layer) for layer in Layer):
+            raise ValueError(f"a rule needs the trust for at least one of {', '.join(Layer)}")
+        return self
 
     def covers(self, giver: str, receiver: str) -> bool:
         return bool({ANY, giver} & set(self.giver) and {ANY, receiver} & set(self.receiver))

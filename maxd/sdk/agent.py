@@ -9,7 +9,7 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping, Sequence
 from typing import Any, Self
 
-from maxd.errors import MaxdError, NotAuthorized
+from maxd.errors import DaemonUnavailable, Denied, MaxdError, NotAuthorized
 from maxd.sdk.activity import Activity
 from maxd.sdk.claim import Handler
 from maxd.sdk.dialog import Dialog, EventDialog
@@ -117,7 +117,13 @@ class Agent(Handlers):
 
     async def report_wake(self, word: str) -> None:
         """The agent's own engine heard `word`. The dialog reaches `on_dialog`, unless this raises `Denied`."""
-        await self._session.call("ReportWake", word)
+        try:
+            if self._session.daemon:  # it must not wait for the next daemon: by then the user has moved on
+                await self._session.daemon.agent("ReportWake", word)
+                return
+        except DaemonUnavailable:
+            pass
+        raise Denied("maxd is not running")
 
     async def select(self, text: str, *, language: str = "", bids: bool = True) -> list[dict[str, Any]]:
         """The agents that could fulfil a request, best first: `id`, `score`, `reason` and perhaps `intent`."""

@@ -81,16 +81,19 @@ class Claim(ABC):
         so has an iterable with attributes of those names.
         """
         with open_sound(sound, rate, channels) as (chunks, rate, channels):
-            daemon: object = None
-            while True:  # a stream breaks when its claim ends, or when the daemon does and the next one takes over
-                daemon = await self._granted(after=daemon)
-                with contextlib.suppress(DaemonUnavailable):
+            lost: object = None
+            while True:  # after a stream breaks, opening another shows whether the claim or the daemon has gone
+                daemon = await self._granted(after=lost)
+                try:
                     stream = await self._open("OpenSpeaker", rate, channels)
-                    with stream:
-                        # The kernel doubles this size, which makes up for two bytes a sample.
-                        stream.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, int(QUEUED_SECONDS * rate * channels))
-                        if await write_stream(stream, chunks):
-                            return
+                except DaemonUnavailable:
+                    lost = daemon
+                    continue
+                with stream:
+                    # The kernel doubles this size, which makes up for two bytes a sample.
+                    stream.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, QUEUED_SECONDS * rate * channels)
+                    if await write_stream(stream, chunks):
+                        return
 
     async def microphone(self) -> AsyncGenerator[bytes, None]:
         """16 kHz mono s16le, for as long as the daemon gives it."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from typing import Any
 
 from maxd.errors import DaemonUnavailable
@@ -83,11 +83,7 @@ class Dialog(Claim):
 
     async def transfer(self, agent: str) -> None:
         """Gives `agent` the floor and nothing else, which ends this dialog. Raises `Denied` if it cannot take it."""
-        task, self._task = self._task, None  # this end is no interruption
-        try:
-            await self._call("Transfer", agent)
-        finally:
-            self._task = task
+        await self.end_with("Transfer", agent)
 
     async def delegate(
         self, request: Request, to: str | Sequence[str] = (), *, writable: Sequence[str] = (), history: bool = False
@@ -98,17 +94,16 @@ class Dialog(Claim):
         what this agent has noted.
         """
         options = {"to": [to] if isinstance(to, str) else list(to), "writable": list(writable), "history": history}
-        self._returned = asyncio.get_running_loop().create_future()
-        try:
+        with self._taking_back():
             await self._call("Delegate", request.to_wire() | options)
+            self._check_live()
+            self._returned = asyncio.get_running_loop().create_future()  # not before: an earlier one may be returning
             return await self._returned
-        except asyncio.CancelledError:
-            self._tell("TakeBack")
-            raise
 
     async def consult(self, agent: str, request: Request) -> Outcome:
         """Asks `agent` behind the scenes, by text or intent, and keeps the floor."""
-        return Outcome.from_wire(await self._call("Consult", agent, request.to_wire()))
+        with self._taking_back():  # from the agent that may be asking for the user's consent
+            return Outcome.from_wire(await self._call("Consult", agent, request.to_wire()))
 
     async def request_audio(self) -> bytes:
         """What the user said, as 16 kHz mono s16le, if this dialog's request came with `audio`."""
@@ -118,14 +113,24 @@ class Dialog(Claim):
         """Adds what the `user` or the `agent` said to the history. `next_agent` should get the next routed request."""
         await self._call("AddHistory", role, text, {"next_agent": next_agent})
 
-    def end_with(self, method: str, *arguments: Any) -> None:
-        self._tell(method, *arguments)
-        self.end()  # in case the daemon refuses that
+    async def end_with(self, method: str, *arguments: Any) -> None:
+        """Makes a call that ends the dialog, which is then no interruption."""
+        task, self._task = self._task, None
+        try:
+            await self._call(method, *arguments)
+        finally:
+            self._task = task
+
+    @contextlib.contextmanager
+    def _taking_back(self) -> Iterator[None]:
+        try:
+            yield
+        except asyncio.CancelledError:
+            self._tell("TakeBack")
+            raise
 
     def receive(self, signal: str, arguments: list[Any]) -> None:
-        # A take-back is answered too, but by then its `delegate` has gone, and another may be waiting.
-        waiting = self._returned and not self._returned.done()
-        if signal == "FloorReturned" and self._returned and waiting and arguments[0]["outcome"] != "taken_back":
+        if signal == "FloorReturned" and self._returned and not self._returned.done():
             self._returned.set_result(Outcome.from_wire(arguments[0]))
         super().receive(signal, arguments)
 

@@ -1,14 +1,13 @@
 """The code that an author gives an agent, and what the daemon's signals become in it."""
 
 import inspect
-import json
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
 from maxd.errors import DaemonUnavailable, WrongState
 from maxd.sdk.dialog import Dialog
-from maxd.sdk.requests import ConsentQuestion, Decline, Request
+from maxd.sdk.requests import ConsentQuestion, Decline, Request, to_json
 from maxd.sdk.session import ClaimEnded, Session
 
 OnDialog = TypeVar("OnDialog", bound=Callable[[Dialog], Awaitable[object]])
@@ -82,20 +81,19 @@ class Handlers:
             elif handler and kind == "consent":
                 question = ConsentQuestion(**{key: dialog.cause[key] for key in ConsentQuestion.__dataclass_fields__})
                 if (granted := await handler(dialog, question)) is not None:
-                    dialog.end_with("Consent", granted)
+                    await dialog.end_with("Consent", granted)
             elif handler:
                 await handler(dialog)
 
     async def _fulfil(self, handler: Callable[..., Any], dialog: Dialog) -> None:
         try:
             result = await handler(dialog, Request.from_wire(dialog.cause))
-            dialog.end_with("GiveBack", {"result": None if result is None else json.dumps(result)})
+            await dialog.end_with("GiveBack", {"result": None if result is None else to_json(result)})
         except Decline:
-            dialog.end_with("Decline")
-        except ClaimEnded:
-            raise
+            await dialog.end_with("Decline")
         except Exception:
-            dialog.end_with("GiveBack", {"failed": True})
+            with suppress(ClaimEnded):
+                await dialog.end_with("GiveBack", {"failed": True})
             raise
 
     def _asked(self, question: int, kind: str, details: dict[str, Any]) -> None:
@@ -110,7 +108,7 @@ class Handlers:
                     answer = {"granted": access in ("read", "write"), "writable": access == "write"}
                 else:
                     value = await _run(self._handlers[kind], Request.from_wire(details))
-                    answer = {"confidence": float(value)} if kind == "bid" else {"result": json.dumps(value)}
+                    answer = {"confidence": float(value)} if kind == "bid" else {"result": to_json(value)}
         finally:
             if daemon:
                 with suppress(WrongState, DaemonUnavailable):  # too late

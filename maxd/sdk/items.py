@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from maxd.sdk.requests import to_json
 from maxd.sdk.session import Session
 
 
@@ -28,7 +29,7 @@ class Items:
         self, name: str, value: object, *, expires_in: float | None = None, links: Sequence[str] = ()
     ) -> None:
         """Makes a new item of this agent's, which is shared with nobody yet."""
-        await self._call("PutItem", name, json.dumps(value), {"expires_in": expires_in, "links": list(links)})
+        await self._call("PutItem", name, to_json(value), {"expires_in": expires_in, "links": list(links)})
 
     async def share(self, name: str, agent: str, purpose: str, *, writable: bool = False) -> None:
         await self._call("ShareItem", name, agent, purpose, {"writable": writable})
@@ -43,4 +44,4 @@ class Items:
 
     async def write(self, item: Item, value: object) -> None:
         """Raises `WrongState` if the item has changed since it was read."""
-        await self._call("WriteItem", item.name, item.purpose, json.dumps(value), item.version)
+        await self._call("WriteItem", item.name, item.purpose, to_json(value), item.version)

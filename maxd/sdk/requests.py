@@ -8,6 +8,10 @@ from typing import Any, Self
 from maxd.errors import MaxdError
 
 
+def to_json(value: object) -> str:
+    return json.dumps(value, allow_nan=False, ensure_ascii=False)
+
+
 class Decline(MaxdError):
     """Raise it in `on_request` or `on_consult` to let the request go to someone else."""
 
@@ -42,7 +46,7 @@ class Request:
 
     def to_wire(self) -> dict[str, Any]:
         sent = {key: getattr(self, key) for key in ("text", "intent", "audio", "language", "purpose", "voice")}
-        sent |= {"slots": self.slots and json.dumps(dict(self.slots)), "items": list(self.items)}
+        sent |= {"slots": self.slots and to_json(dict(self.slots)), "items": list(self.items)}
         return {key: value for key, value in sent.items() if value}
 
 

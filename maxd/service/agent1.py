@@ -4,7 +4,7 @@ import socket
 from enum import StrEnum, auto
 
 from maxd.control.directory import Member, Question
-from maxd.errors import WrongState
+from maxd.errors import NotAuthorized, WrongState
 from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Permission, Priority, Reason
 from maxd.policy.sharing import Layer
 from maxd.routing.manifest import from_json
@@ -90,10 +90,8 @@ class Agent1(Handler):
         self._machine.set_held(self._claim(client, id), held)
 
     def watch_settings(self, client: Client) -> None:
-        if not any(
-            self._core.board.allows(client.actor, permission) for permission in (Permission.MUTE, Permission.UNMUTE)
-        ):
-            self._machine.need(client.actor, Permission.VOLUME)
+        if not self._roster.may_watch_settings(client.actor):
+            raise NotAuthorized(f"the policy allows {client.actor} none of volume, mute and unmute")
         self._roster.settings_watchers[client] = None
 
     def request_volume(self, client: Client, volume: float) -> None:

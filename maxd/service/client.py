@@ -4,6 +4,7 @@ The bus holds whatever a client has not read, and stops reading from the daemon 
 stall everyone. So what is sent to a client counts as unread until it answers a later ping, and that count has a cap.
 """
 
+import asyncio
 from collections import deque
 from collections.abc import Callable
 from typing import Any
@@ -20,8 +21,8 @@ PING_DESCRIPTORS, MAX_UNREAD_DESCRIPTORS = 4, 24
 
 
 class Client:
-    def __init__(self, name: str, connection: Connection, caught_up: Callable[["Client"], None]) -> None:
-        self.name, self._connection, self._caught_up = name, connection, caught_up
+    def __init__(self, name: str, connection: Connection, backlog_changed: Callable[["Client"], None]) -> None:
+        self.name, self._connection, self._backlog_changed = name, connection, backlog_changed
         self.uid: int | None = None
         self.waiting: deque[Message] = deque()
         """Calls that came before the bus said who the caller is."""
@@ -70,7 +71,10 @@ class Client:
 
     def send(self, message: Message) -> None:
         self._unread_descriptors += len(message.unix_fds)
+        was_deaf = self.deaf
         self._unread_bytes += self._connection.send(message)
+        if self.deaf and not was_deaf:
+            asyncio.get_running_loop().call_soon(self._backlog_changed, self)
         self._ping_if_due()
 
     def ping(self) -> None:
@@ -86,7 +90,7 @@ class Client:
                 self._unread_bytes -= sent_bytes
                 self._unread_descriptors -= sent_descriptors
                 self.unresponsive = False
-                self._caught_up(self)
+                self._backlog_changed(self)
                 self._ping_if_due()
 
         self._connection.send(Message(self.name, "/", PEER, "Ping"), answered)

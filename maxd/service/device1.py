@@ -88,6 +88,7 @@ class Device1(Handler):
 
     def reset_consent(self, _: Client, giver: str, receiver: str) -> None:
         self._core.privacy.reset(giver, receiver)
+        self._core.items.forget_consent()
 
     def erase(self, _: Client) -> None:
         self._core.privacy.erase()

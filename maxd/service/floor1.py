@@ -36,7 +36,9 @@ class Floor1(Handler):
         self._core.spawn(handovers.delegate(self._core, self._machine.suspend(turn), *wanted))
 
     def consult(self, client: Client, id: int, agent: str, request: Options) -> Coroutine[Any, Any, dict[str, Any]]:
-        turn = self._turn(client, id)
+        dialog = self._core.board.dialog
+        being_asked = dialog and dialog.turn.asks_consent and dialog.turns[-2] is self._claim(client, id)
+        turn = dialog.turns[-2] if dialog and being_asked else self._turn(client, id)  # about an earlier consultation
         question = self._request(turn, arguments.options(request, **QUESTION))
         return handovers.consult(self._core, turn, self._other(client, agent), question)
 
@@ -76,7 +78,7 @@ class Floor1(Handler):
         return turn.id
 
     def terminate(self, client: Client, agent: str) -> None:
-        if self._core.directory.launched_by.get(agent) != client.actor:
+        if self._core.directory.launched_by.get(agent) != client.actor or agent not in self._roster.agents:
             raise NotAuthorized("an agent may terminate only one that is running because it was handed something")
         if any(claim.agent == agent for claim in self._core.board.all_claims):
             raise WrongState(f"{agent} is busy")

@@ -38,4 +38,5 @@ class Launcher:
         if reply and reply.message_type is MessageType.ERROR and agent not in self._core.board.present:
             log.warning("launch_failed", agent=agent, reason=str(reply.body[0])[:300])
             with self._core.step() as machine:
+                self._core.directory.launched_by.pop(agent, None)
                 machine.launch_failed(agent)

@@ -13,7 +13,7 @@ from maxd.control.directory import Member
 from maxd.errors import AlreadyRegistered, NotAuthorized
 from maxd.focus.claims import Claim, Turn
 from maxd.focus.events import ControlInvoked, DialogStarted, Ended, Event, FloorReturned, FocusChanged
-from maxd.focus.terms import DEVICE, Reason
+from maxd.focus.terms import DEVICE, Permission, Reason
 from maxd.policy.users import has_device_rights
 from maxd.service import arguments
 from maxd.service.client import Client
@@ -42,6 +42,9 @@ class Roster:
 
     def may_be(self, client: Client, agent: str) -> bool:
         return self.has_device_rights(client) if agent == DEVICE else self._core.uids.get(agent, -1) == client.uid
+
+    def may_watch_settings(self, agent: str) -> bool:
+        return any(self._core.board.allows(agent, p) for p in (Permission.VOLUME, Permission.MUTE, Permission.UNMUTE))
 
     def check_register(self, client: Client, agent: str) -> None:
         if not self.may_be(client, agent):  # an unknown agent looks the same, so that nobody can list the others
@@ -91,6 +94,8 @@ class Roster:
         for client in self.clients.values():
             if client.agent and not self.may_be(client, client.agent):
                 self.expel(client, Reason.POLICY, "the policy no longer has this agent under this user")
+            if client.agent and not self.may_watch_settings(client.agent):
+                self.settings_watchers.pop(client, None)
             if (client in self.subscribers or client in self._watchers) and not self.has_device_rights(client):
                 self._unsubscribe(client)
                 self._expelled.append((client, "the policy no longer gives this user device rights"))

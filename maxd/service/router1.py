@@ -3,7 +3,7 @@
 from collections.abc import Coroutine
 from typing import Any
 
-from maxd.control.selection import select
+from maxd.control.selection import reply_known_to, select
 from maxd.routing.manifest import from_json
 from maxd.service import arguments
 from maxd.service.arguments import Options
@@ -34,5 +34,5 @@ class Router1(Handler):
     async def _select(self, asker: str, text: str, options: dict[str, Any]) -> Records:
         return [
             {"id": choice.id, "score": float(choice.score), "reason": choice.reason, "intent": choice.intent or None}
-            for choice in await select(self._core, asker, text, **options)
+            for choice in await select(self._core, asker, text, reply_known_to(self._core, asker), **options)
         ]

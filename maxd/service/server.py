@@ -100,7 +100,7 @@ class Server:
                     self._roster.remove(gone, "its connection closed")
 
     def _meet(self, name: str) -> Client:
-        client = self._roster.clients[name] = Client(name, self._connection, self._caught_up)
+        client = self._roster.clients[name] = Client(name, self._connection, self._backlog_changed)
         self._connection.send(to_bus("GetConnectionUnixUser", "s", name), partial(self._identified, client))
         return client
 
@@ -111,16 +111,18 @@ class Server:
                 self._serve(client, client.waiting.popleft())
         else:
             self._roster.clients.pop(client.name, None)
+            if client.waiting and reply:
+                why = "the caller left before it could be identified; it should wait for the reply"
+                self._core.journal.note("refused", call=client.waiting[0].member, reason=why)
 
-    def _caught_up(self, _: Client) -> None:
+    def _backlog_changed(self, client: Client) -> None:
+        """The step gives a client that has caught up the latest state."""
         with self._core.step():
-            pass
+            if client.deaf and client.agent:
+                self._roster.expel(client, Reason.DEREGISTERED, f"it left {MAX_UNREAD_BYTES >> 20} MiB unread")
 
     def _serve(self, client: Client, call: Message) -> None:
         if client.deaf:
-            if client.agent:
-                with self._core.step():
-                    self._roster.expel(client, Reason.DEREGISTERED, f"it left {MAX_UNREAD_BYTES >> 20} MiB unread")
             return client.ping()
         found = self._handlers.get((call.interface, call.member)) if call.path == PATH else None
         if found is None:

@@ -18,7 +18,9 @@ def describe(core: Core, presence: dict[str, str], missed_deadlines: dict[str, i
         {
             "dialog": turn and {"id": turn.id, "agent": turn.agent, "state": turn.state},
             "suspended": [host.agent for host in board.dialog.turns[:-1]] or None if board.dialog else None,
-            "consent": turn.cause if turn and turn.asks_consent else None,
+            "consent": {**(turn.cause or {}), "awaits_answer": turn.awaits_answer}
+            if turn and turn.asks_consent
+            else None,
             "activities": records([_activity(activity) for activity in board.activities]),
             "controls": list(board.holders()),
             "experiences": records([experience._asdict() for experience in board.experiences()]),

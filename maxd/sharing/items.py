@@ -67,6 +67,11 @@ class Items:
             raise WrongState(f"{item.name} has changed since version {version}: read it again")
         item.value, item.version = value, next(self._versions)
 
+    def forget_consent(self) -> None:
+        for item in self._items.values():
+            for grant in item.grants.values():
+                grant.consented = False
+
     def delete(self, reference: str) -> None:
         self._items.pop(reference, None)
 

@@ -78,11 +78,13 @@ class Privacy:
             return False
         return True if trust is Trust.ALWAYS or (trust is Trust.REMEMBER and answers) else None
 
-    def answered(self, flow: Flow, granted: bool) -> None:
-        if self.policy.terms(flow.giver, flow.receiver, flow.layer).trust is Trust.REMEMBER:
+    def answered(self, flows: list[Flow], granted: bool) -> None:
+        """A no to a question that also covered something that is asked each time may have been about that alone."""
+        kept = [flow for flow in flows if self.policy.terms(*flow[:3]).trust is Trust.REMEMBER]
+        for flow in kept if granted or kept == flows else []:
             if sum(key.receiver == flow.receiver for key in self._answers) < MAX_ANSWERS:
                 self._remember(flow.question, granted)
-            self.file.save()
+                self._save()
 
     def used(self, flow: Flow) -> None:
         earlier = self._record.pop(flow, None)

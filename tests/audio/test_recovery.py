@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import json
 import random
+import resource
 import signal
 
 import numpy as np
@@ -141,3 +142,12 @@ async def test_a_damaged_settings_file_starts_muted_and_says_so(sim):
     assert "damaged" in state["settings_problem"]
     await sim.device("SetMuted", False)
     assert "settings_problem" not in await sim.state()
+
+
+async def test_a_child_that_cannot_be_started_is_tried_again(sim):
+    limits = resource.prlimit(sim.daemon.pid, resource.RLIMIT_NOFILE)
+    resource.prlimit(sim.daemon.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
+    kill_child(sim, "capture")
+    await sim.until(lambda state: "cannot start" in state["audio"]["microphone"])
+    resource.prlimit(sim.daemon.pid, resource.RLIMIT_NOFILE, limits)
+    await sim.until(lambda state: state["audio"] == HEALTHY)

@@ -140,3 +140,18 @@ async def test_status_names_a_frozen_agent(sim):
     state = await sim.until(lambda state: "dialog" not in state)
     assert (state["agents"], state["missed_deadlines"]) == ({"a": "unresponsive", "b": "running"}, {"a": 1})
     frozen.close()
+
+
+async def test_a_frozen_agent_is_expelled_before_others_calls_fill_the_bus_on_its_behalf(sim):
+    frozen, b = await raw(sim, "a"), await sim.connect("b")
+    for _ in range(2):
+        await frozen.call(call("RequestActivity", "ssa{sv}", "alerts", "restricted", {}))
+    stop_reading(frozen)
+
+    async def expelled():
+        for _ in range(500):
+            await b.agent("End", await b.agent("RequestDialog", "normal", {}))
+        return (await sim.state())["agents"]["a"] == "absent"
+
+    await until(expelled, timeout=120)
+    frozen.close()

@@ -275,3 +275,15 @@ async def test_an_agent_is_launched_and_terminated_and_loses_nothing(sim, start)
     await until(lambda: len(output.read_bytes()) > 100)
     assert strength(floats(output.read_bytes()), 800) > 0.2
     await sim.device("TerminateAgent", "shop")
+
+
+@pytest.mark.parametrize("result", [float("nan"), "x" * 100_000], ids=["nan", "huge"])
+async def test_a_result_that_cannot_be_sent_is_a_failure_and_not_a_decline(start, result):
+    async def overdo(dialog, request):
+        return result
+
+    host = await start("host")
+    await start("shop", on_request=overdo)
+    await start("pay", on_request=serve)
+    async with host.dialog() as dialog:
+        assert await dialog.delegate(APPLES, to=["shop", "pay"]) == Outcome("failed", "shop")

@@ -86,3 +86,12 @@ async def test_the_agent_that_asked_to_continue_is_first(start):
     assert [(choice["id"], choice["reason"]) for choice in await host.select("large")] == [
         ("shop", "asked to continue")
     ]
+
+
+@pytest.mark.parametrize(("history", "chosen"), [("always", ["shop"]), ("never", [])])
+async def test_select_tells_nothing_of_a_reply_that_the_caller_may_not_see(sim, start, policy, history, chosen):
+    await sim.reload(policy | {"sharing": {"trust": {"history": history}}})
+    bank, shop = await start("bank"), await start("shop", manifest=ORDERS | {"reply_patterns": "overdrawn"})
+    async with bank.dialog() as dialog:
+        await dialog.note("agent", "You are overdrawn.")
+    assert ids(await shop.select("hmm")) == chosen

@@ -94,6 +94,10 @@ async def test_where_the_policy_wants_the_button_a_voice_is_not_enough(sim, star
         if not presses:
             return True
         assert (await sim.state())["activities"][0]["mixing"] == "pause"
+        await dialog.start_speaking()
+        with pytest.raises(errors.WrongState):
+            await sim.device("Confirm", True)
+        await dialog.think()
         return await sim.device("Confirm", presses.pop())
 
     host, presses = await start("host", on_consent=wait_for_button), []
@@ -243,3 +247,34 @@ async def test_no_byte_passes_without_a_permission_and_the_floor_comes_free_whoe
     assert {trust[giver, receiver][layer] for giver, receiver, layer in passed} == {"always"}
     assert "level=error" not in sim.log()
     assert "Traceback" not in sim.log()
+
+
+@pytest.mark.parametrize("changes", [ASKS])
+async def test_refusing_one_item_does_not_block_the_next_request(start):
+    host, ask = await start("host"), user(False, True)
+    await start("shop", on_request=accept)
+    await start("asker", on_consent=ask)
+    await host.items.put("card", "1234")
+    async with host.dialog() as dialog:
+        outcomes = [await dialog.delegate(Request(intent="pay", purpose="p", items=["card"]), "shop") for _ in range(2)]
+    assert [outcome.kind for outcome in outcomes] == ["not_permitted", "finished"]
+
+
+@pytest.mark.parametrize("changes", [{"sharing": {"asker": "asker", "trust": {"result": "always"}}}])
+async def test_questions_wait_their_turn(start):
+    host = await start("host")
+    await start("asker", on_consent=user(True, True))
+    for id in ("shop", "pay"):
+        await start(id, on_consult=lambda request: "fine")
+    async with host.dialog() as dialog:
+        assert all(await asyncio.gather(dialog.consult("shop", SECRET), dialog.consult("pay", SECRET)))
+
+
+async def test_a_stricter_policy_applies_to_earlier_grants(sim, start, policy):
+    host, shop = await start("host"), await start("shop")
+    await host.items.put("name", "Pat")
+    await host.items.share("name", "shop", "greeting")
+    assert (await shop.items.read("host.name", "greeting")).value == "Pat"
+    await sim.reload(policy | {"sharing": {}})
+    with pytest.raises(errors.NotAuthorized):
+        await shop.items.read("host.name", "greeting")

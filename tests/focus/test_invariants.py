@@ -156,6 +156,7 @@ class Device(RuleBasedStateMachine):
     def one_turn_has_the_floor(self):
         turns = self.board.dialog.turns if self.board.dialog else []
         assert all(turn.suspension and gain(turn, self.board, -20) is None for turn in turns[:-1])
+        assert not any(turn.flowing for turn in turns[:-1])
         lent = [turn.agent for turn in turns if not turn.asks_consent]
         assert len(set(lent)) == len(lent) <= MAX_DEPTH
 

@@ -75,6 +75,7 @@ def test_other_ways_of_typing_it_mean_the_same(load, typed):
         ("audio:\n  duck_db: 20\n", 2, "less than or equal to 0"),
         ("audio:\n\tchime: true\n", 2, "indent with spaces"),
         ("agents: {host: {}}\nsharing:\n  asker: hots\n", 3, "did you mean host"),
+        ("sharing:\n  trust:\n    - {button: true}\n", 3, "at least one of audio"),
         ("- a list\n", 1, "expected keys and values"),
         ('"\\e[2J": 1\n', 1, r"\\x1b"),
         (BOMB, r"\d+", "aliases expanded"),
