@@ -16,6 +16,7 @@ METHODS = {
         "Register(s agent, a{sv} options)",
         "Ready()",
         "Deregister()",
+        "GetGrants() a{sv} grants",
         "RequestDialog(s priority, a{sv} options) u id",
         "Listen(u id) as controls",
         "Think(u id)",

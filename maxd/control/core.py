@@ -177,6 +177,11 @@ class Core:
             self.policy.routing, loaded.manifests, self.policy.agents, self._policy_file.absolute().parent
         )
 
+    def words_of(self, agent: str) -> list[str]:
+        return [
+            word for word, binding in self._bindings.items() if binding.target == agent and word not in self._commands
+        ]
+
     def _wire(self, enabled: bool) -> None:
         audio = self.policy.audio
         capture = Wiring(

@@ -15,7 +15,7 @@ from maxd.errors import (
 )
 from maxd.extras import require
 from maxd.sdk.activity import Activity
-from maxd.sdk.agent import Agent
+from maxd.sdk.agent import Agent, Grants
 from maxd.sdk.commands import Command, parse_command
 from maxd.sdk.dialog import Dialog
 from maxd.sdk.items import Item
@@ -40,6 +40,7 @@ __all__ = [
     "Denied",
     "Dialog",
     "Endpointing",
+    "Grants",
     "InvalidArgument",
     "Item",
     "LimitExceeded",

@@ -7,6 +7,7 @@ import logging
 import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 from maxd.errors import DaemonUnavailable, Denied, MaxdError, NotAuthorized
@@ -18,6 +19,18 @@ from maxd.sdk.items import Items
 from maxd.sdk.session import Session
 from maxd.sdk.sounds import read_stream
 from maxd.text import printable
+
+
+@dataclass(frozen=True)
+class Grants:
+    """What the policy gives an agent."""
+
+    allow: Sequence[str] = ()
+    wake_words: Sequence[str] = ()
+    max_level: int = 0
+
+    def allows(self, *any_of: str) -> bool:
+        return any(permission in self.allow for permission in any_of)
 
 
 class Agent(Handlers):
@@ -98,6 +111,10 @@ class Agent(Handlers):
     def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
         """Runs `work` beyond the end of the current dialog. An exception is logged and goes no further."""
         return self._session.spawn(work)
+
+    async def grants(self) -> Grants:
+        given = await self._session.call("GetGrants")
+        return Grants(given["allow"], given["wake_words"], given["max_level"])
 
     async def show(self, experience: str, priority: int = 100) -> None:
         """Shows a static experience, such as "do_not_disturb", until `hide`. A lower priority comes first."""

@@ -35,6 +35,14 @@ class Agent1(Handler):
     def deregister(self, client: Client) -> None:
         self._roster.deregister(client, Reason.DEREGISTERED, f"{client.actor} asked to")
 
+    def get_grants(self, client: Client) -> dict[str, object]:
+        rule = self._core.board.rules.actors[client.actor]
+        return {
+            "allow": sorted(rule.permissions),
+            "wake_words": self._core.words_of(client.actor),
+            "max_level": rule.max_level,
+        }
+
     def request_dialog(self, client: Client, priority: str, options: Options) -> int:
         arguments.options(options)
         turn = self._machine.request_dialog(client.actor, arguments.term(Priority, priority))

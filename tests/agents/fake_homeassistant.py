@@ -179,7 +179,7 @@ class HomeAssistant:
 
 async def start_agent(sim, id, *options):
     """Starts `maxd-homeassistant`. Gives its process and what it has stored: `key`, `mac` and `port`."""
-    command = [sys.executable, "-m", "maxd_agents.homeassistant", "--id", id, "--policy", sim.policy_file]
+    command = [sys.executable, "-m", "maxd_agents.homeassistant", "--id", id]
     process = sim.spawn(id, *command, "--host", HOST, "--no-discovery", *options)
     await until(lambda: process.poll() is not None or "listening" in sim.log(id))
     assert process.poll() is None, sim.log(id)

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from maxd.testing import simulate, until
 from maxd_agents.homeassistant import server
 from maxd_agents.homeassistant.__main__ import main
-from maxd_agents.homeassistant.grants import Grants, phrase, read_grants
+from maxd_agents.homeassistant.wake_phrase import phrase
 from tests.agents.fake_homeassistant import HOST, HomeAssistant, home_assistant, start_agent
 from tests.support import NO_AUDIO
 
@@ -82,18 +82,8 @@ def test_it_says_in_one_line_why_it_cannot_start(tmp_path, stored, cause):
     assert not stored or file.read_text() == stored
 
 
-def test_grants_are_read_as_the_policy_may_be_typed(tmp_path, caplog):
-    file = tmp_path / "policy.yaml"
-    assert read_grants(file, "ha") == Grants()
-    assert "cannot read" in caplog.text
-    file.write_text(
-        "agents:\n  bare:\n  ha:\n    allow: Unprompted-Listening\n"
-        "    wake_words: [{model: /models/hey_jarvis_v0.1.onnx, threshold: 0.6}, ok_nabu]\n"
-    )
-    grants = read_grants(file, "ha")
-    assert grants.allows("unprompted_listening") and not grants.allows("mute")
-    assert [phrase(word) for word in grants.wake_words] == ["Hey Jarvis", "Okay Nabu"]
-    assert read_grants(file, "bare") == Grants()
+def test_wake_words_are_spelt_as_other_satellites_spell_them():
+    assert [phrase(word) for word in ("hey_jarvis_v0.1", "ok_nabu")] == ["Hey Jarvis", "Okay Nabu"]
 
 
 @given(st.from_regex(r"[a-z]{1,8}(_[a-u]{1,8}){0,2}(_v\d\.\d)?", fullmatch=True), st.sampled_from(["onnx", "tflite"]))

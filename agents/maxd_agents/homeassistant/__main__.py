@@ -2,7 +2,6 @@
 
 import socket
 from ipaddress import IPv4Address
-from pathlib import Path
 
 import click
 
@@ -25,12 +24,6 @@ LONGEST_NAME = 60  # characters, which fit an mDNS record in any script
     default=1.5,  # longer than any of Home Assistant's own settings, so that those decide
     help="Seconds of silence that end a request, unless Home Assistant has ended it before.",
 )
-@click.option(
-    "--policy",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default="/etc/maxd/policy.yaml",
-    help="The daemon's policy, which says what to offer in Home Assistant.",
-)
 def main(
     id: str,
     bus: str | None,
@@ -39,7 +32,6 @@ def main(
     port: int | None,
     discovery: bool,
     pause: float,
-    policy: Path,
 ) -> None:
     """An agent for maxd that makes the device a voice satellite of Home Assistant."""
     try:
@@ -59,7 +51,7 @@ def main(
             identity.save(file, own)
         bells = Timers(agent, state_folder() / f"timers-{id}.json", SNOOZE_SECONDS)
         name = printable(name or f"{socket.gethostname()} {id}")[:LONGEST_NAME]
-        satellite = Satellite(agent, own, name, policy, Voice(agent, pause), bells)
+        satellite = Satellite(agent, own, name, Voice(agent, pause), bells)
     except MaxdError as error:
         raise click.ClickException(printable(error)) from None
     click.echo(printable(f"{id}: listening on port {port}; the encryption key is in {file}"))

@@ -8,9 +8,8 @@ from aioesphomeapi import MediaPlayerEntityFeature as Feature
 from aioesphomeapi import api_pb2 as api
 from google.protobuf.message import Message
 
-from maxd.sdk import Agent, MaxdError, NotAuthorized, printable
+from maxd.sdk import Agent, Grants, MaxdError, NotAuthorized, printable
 from maxd_agents.homeassistant import player
-from maxd_agents.homeassistant.grants import Grants
 from maxd_agents.homeassistant.link import Link
 from maxd_agents.homeassistant.voice import Voice
 

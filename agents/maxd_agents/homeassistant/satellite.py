@@ -2,20 +2,19 @@
 
 import socket
 from importlib.metadata import version
-from pathlib import Path
 
 from aioesphomeapi import VoiceAssistantFeature as Feature
 from aioesphomeapi import api_pb2 as api
 from google.protobuf.message import Message
 
-from maxd.sdk import Agent
+from maxd.sdk import Agent, Grants
 from maxd_agents.homeassistant.countdowns import Countdowns
 from maxd_agents.homeassistant.entities import Entities
-from maxd_agents.homeassistant.grants import phrase, read_grants
 from maxd_agents.homeassistant.identity import Identity
 from maxd_agents.homeassistant.link import Link
 from maxd_agents.homeassistant.server import Server
 from maxd_agents.homeassistant.voice import Voice
+from maxd_agents.homeassistant.wake_phrase import phrase
 from maxd_agents.timer.timers import Timers
 
 API_VERSION, ESPHOME_VERSION = (1, 12), "2025.8.0"  # the firmware whose protocol this follows
@@ -23,12 +22,12 @@ FEATURES = Feature.VOICE_ASSISTANT | Feature.API_AUDIO | Feature.TIMERS | Featur
 
 
 class Satellite:
-    def __init__(self, agent: Agent, identity: Identity, name: str, policy: Path, voice: Voice, bells: Timers) -> None:
-        self._agent, self._identity, self._name, self._policy, self._bells = agent, identity, name, policy, bells
+    def __init__(self, agent: Agent, identity: Identity, name: str, voice: Voice, bells: Timers) -> None:
+        self._agent, self._identity, self._name, self._bells = agent, identity, name, bells
         self._node = identity.node_name(agent.id)
         self._voice, self._entities = voice, Entities(agent, voice)
         self._countdowns = Countdowns(bells)
-        self._grants = read_grants(policy, agent.id)
+        self._grants = Grants()
 
     async def serve(self, listener: socket.socket, discovery: bool) -> None:
         self._bells.restore()
@@ -48,7 +47,7 @@ class Satellite:
     async def _receive(self, link: Link, message: Message) -> None:
         match message:
             case api.HelloRequest():
-                self._grants = read_grants(self._policy, self._agent.id)
+                self._grants = await self._agent.grants()
                 major, minor = API_VERSION
                 link.send(api.HelloResponse(api_version_major=major, api_version_minor=minor, name=self._node))
             case api.AuthenticationRequest():  # older clients wait for this; the key has done its job
