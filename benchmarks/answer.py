@@ -70,12 +70,12 @@ def report(name, clip, times):
 
 async def run(rounds):
     click.echo(f"{'ms':<53}{'endpoint':>10}{'median':>10}{'worst':>10}")
-    async with open_stage("demo.yaml", card=False) as stage:
-        await stage.start()
+    async with open_stage(card=False) as stage:
+        await stage.start(["music", "timer"])
         await asyncio.sleep(3)  # the agents prepare their phrases
         for clip in REQUESTS:
             report("reference", clip, [await measure(stage, clip, rings="five" in clip) for _ in range(rounds)])
-    async with open_stage("demo.yaml", card=False) as stage:
+    async with open_stage(card=False) as stage:
         await stage.start(agents=[])
         for clip, (id, answer) in REQUESTS.items():
             async with plain_agent(id, stage.simulation, answer):

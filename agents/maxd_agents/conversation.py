@@ -73,7 +73,10 @@ class Assistant(ABC):
         text = request.text[:LONGEST_REQUEST]
         if not text or not (await conversation.obey_handed(text) or await self.understand(text, conversation)):
             raise Decline
-        return None
+        return conversation.result
+
+    async def welcome_back(self, outcome: Outcome, conversation: "Conversation") -> None:  # noqa: B027
+        """Another agent has finished a request that this one passed on."""
 
     async def serve(self) -> None:
         """Runs for as long as the agent is registered."""
@@ -102,6 +105,10 @@ def spoken_name(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name)[:3])[:32]
 
 
+def listed(things: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
+
+
 class Conversation:
     """One dialog, in words."""
 
@@ -109,6 +116,8 @@ class Conversation:
         self._assistant, self.dialog, self._noted = assistant, dialog, noted
         self.voice: str = dialog.cause.get("voice", "")
         """The voice that the agent which handed over asked for, if any."""
+        self.result: object = None
+        """What goes back to that agent."""
         self._wake_word: str = dialog.cause.get("word", "")
         self._deaf_since = 0.0
 
@@ -164,7 +173,9 @@ class Conversation:
     async def _pass_on(self, request: str) -> None:
         if parse_command(request, wake_word=self.dialog.cause.get("word", "")):  # nobody else could do it either
             await self.say(NOT_NOW)
-        elif not (outcome := await self.dialog.delegate(Request(request))):
+        elif outcome := await self.dialog.delegate(Request(request)):
+            await self._assistant.welcome_back(outcome, self)
+        else:
             await self.say(excuse(outcome))
 
     async def _unless_obeyed(self, text: str) -> str:

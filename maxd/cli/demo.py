@@ -7,6 +7,13 @@ import click
 
 
 @click.command()
+@click.option(
+    "--scene",
+    type=click.Choice(["two-agents", "shopping"]),
+    default="two-agents",
+    show_default=True,
+    help="Music and a timer, or a host that hands over to a shop and a payment agent.",
+)
 @click.option("--simulate", is_flag=True, help="Act the scene out in a simulated room, even if there is a sound card.")
 @click.option(
     "--out",
@@ -15,8 +22,8 @@ import click
     show_default=True,
     help="Where a simulation writes speaker.wav and timeline.png. The live demo records nothing.",
 )
-def demo(simulate: bool, out: Path) -> None:
-    """Try two agents on one speaker.
+def demo(scene: str, simulate: bool, out: Path) -> None:
+    """Try several agents on one speaker.
 
     It is live if there is a sound card. Otherwise it acts out a scene, and fails if that does not happen.
     """
@@ -26,6 +33,6 @@ def demo(simulate: bool, out: Path) -> None:
 
     fetch_models()
     try:
-        asyncio.run(show(SCENES["two-agents"], out, simulate=simulate))
+        asyncio.run(show(SCENES[scene], out, simulate=simulate))
     except asyncio.CancelledError:
         raise click.Abort from None

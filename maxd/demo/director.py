@@ -86,6 +86,11 @@ class Director:
         require(len(heard) > 0, "it was over too soon to be heard")
         return heard
 
+    async def shared(self, receiver: str) -> set[str]:
+        """The items and layers that the privacy record says `receiver` has had."""
+        record = (await self._stage.simulation.device("GetPrivacy"))["record"]
+        return {use.get("item") or use["layer"] for use in record if use["receiver"] == receiver}
+
 
 def require(holds: object, otherwise: str) -> None:
     if not holds:

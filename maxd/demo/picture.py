@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from maxd.demo.director import levels
-from maxd.demo.timeline import USER, Span, Timeline, noun
+from maxd.demo.timeline import USER, WAITING, Span, Timeline, noun
 from maxd.testing import Recording
 
 INK, FAINT = "#1f2933", "#e4e7eb"
@@ -17,6 +17,7 @@ COLOURS = {
     "listening": "#2f80ed",
     "thinking": "#9b51e0",
     "speaking": "#f2994a",
+    WAITING: "#cbd2d9",
     "playing": "#219653",
     "ringing": "#f2c94c",
     "ducked": "#c5d6cc",
@@ -28,7 +29,8 @@ FLOOR_DB, WINDOW = -60, 0.04
 def draw(timeline: Timeline, recording: Recording, path: Path) -> None:
     end = timeline.clock()
     spans = [span for span in timeline.spans if span.who == USER or span.label in COLOURS]
-    lanes = sorted({(s.who, s.kind) for s in spans}, key=lambda lane: (lane[0] != USER, lane[0], lane[1] != "dialog"))
+    order = [USER, *(span.who for span in spans)]
+    lanes = sorted({(s.who, s.kind) for s in spans}, key=lambda lane: (order.index(lane[0]), lane[1] != "dialog"))
     figure = Figure(figsize=(13, 3.2 + 0.45 * len(lanes)))
     figure.set_layout_engine("constrained", w_pad=0.15, h_pad=0.08)
     figure.suptitle("Agents sharing one speaker", x=0.01, ha="left", color=INK, size=14, weight="bold")
@@ -58,7 +60,8 @@ def draw(timeline: Timeline, recording: Recording, path: Path) -> None:
 
 def _bar(axes: Axes, span: Span, lane: int, end: float) -> None:
     length, said = (span.end or end) - span.start, span.who == USER
-    axes.barh(lane, length, 0.3 if said else 0.66, span.start, color=INK if said else COLOURS[span.label])
+    height = 0.3 if said or span.label == WAITING else 0.66
+    axes.barh(lane, length, height, span.start, color=INK if said else COLOURS[span.label])
     if said:
         words = textwrap.fill(f"\u201c{span.label}\u201d", 13)
         axes.text(span.start + length / 2, lane - 0.3, words, ha="center", va="bottom", size=9, color=INK)

@@ -12,8 +12,8 @@ AUDIBLE_DB, CLEAR_DB, ALIKE_DB = -50, 12, 4
 
 
 class Scene(NamedTuple):
-    policy: str
-    """A file in `config/`."""
+    agents: tuple[str, ...]
+    """Those of `config/demo.yaml` that it needs."""
     suggestions: tuple[str, ...]
     """What to say in the live demo."""
     act: Callable[[Director], Awaitable[None]]
@@ -81,16 +81,67 @@ async def two_agents(play: Director) -> None:
         await music_returns()
 
 
+async def shopping(play: Director) -> None:
+    async def speaks(agent: str, *waiting: str) -> None:
+        """With the floor on loan from `waiting`, and loud enough to be heard."""
+        start = await play.expect(
+            f"{agent} to speak", lambda now: dialog(agent, "speaking")(now) and now.get("suspended", []) == [*waiting]
+        )
+        end = await play.expect("the end of that", lambda now: not dialog(agent, "speaking")(now))
+        level = (await play.hear(start, end)).max()
+        require(level > AUDIBLE_DB + CLEAR_DB, f"the speaker was at {level:.0f} dB")
+
+    async def answer(agent: str, words: str) -> None:
+        await play.expect(f"{agent} to listen", dialog(agent, "listening"))
+        await play.hear(play.timeline.clock(), play.timeline.clock() + 2 * SETTLING)
+        await play.say(words)
+
+    with play.step("the host hands the request to the shop"):
+        await play.say("Hey Mycroft, put two apples in the cart")
+        await play.expect("host to listen", dialog("host", "listening"))
+        await speaks("shop", "host")
+
+    with play.step("the host asks before the amount due is shared"):
+        await answer("shop", "Yes")
+        await play.expect("the question", lambda now: now.get("consent", {}).get("items") == ["amount_due"])
+        await speaks("host", "host", "shop")
+        require(not await play.shared("payment"), "payment had something before the user agreed")
+
+    with play.step("payment takes over, and reads the amount due"):
+        await answer("host", "Yes")
+        await speaks("payment", "host", "shop")
+        require("amount_due" in await play.shared("payment"), "the privacy record does not show it")
+
+    with play.step("the floor goes back to the shop, and then to the host"):
+        await speaks("shop", "host")
+        await speaks("host")
+
+    with play.step("the host ends the conversation"):
+        await answer("host", "No")
+        await speaks("host")
+        await play.expect("a free floor", only())
+
+
 SCENES = {
     "two-agents": Scene(
-        "demo.yaml",
+        ("music", "timer"),
         (
             "Alexa, play music",
             "Hey Jarvis, set a timer for five seconds",
+            "Alexa, set a timer for five seconds (the music agent passes it on)",
             "Alexa, stop (while the timer rings)",
             "Alexa, what time is it? (and cut the answer off with Hey Jarvis)",
             "Hey Jarvis, pause (or resume, next, volume up)",
         ),
         two_agents,
+    ),
+    "shopping": Scene(
+        ("host", "shop", "payment"),
+        (
+            "Hey Mycroft, put two apples in the cart (nothing is really bought)",
+            "Hey Mycroft, what can you do?",
+            "Hey Mycroft, repeat that",
+        ),
+        shopping,
     ),
 }

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 import signal
 import time
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 import click
 
 from maxd.demo.director import Director
-from maxd.demo.scenes import Scene
+from maxd.demo.scenes import SCENES, Scene
 from maxd.demo.stage import Stage, open_stage
 from maxd.demo.timeline import Timeline
 from maxd.errors import MaxdError
@@ -18,6 +19,7 @@ from maxd.testing import Recording
 from maxd.text import printable
 
 ECHO = 0.5  # of the speaker's sound reaches the microphone
+MEGABYTES_FOR_ALL = 1000
 
 
 async def show(scene: Scene, out: Path, *, simulate: bool) -> None:
@@ -26,7 +28,7 @@ async def show(scene: Scene, out: Path, *, simulate: bool) -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, task.cancel)
     click.echo("Starting the daemon, the speech service and the agents on a private bus.")
-    async with open_stage(scene.policy, card=not simulate) as stage:
+    async with open_stage(card=not simulate) as stage:
         problem = await stage.audio_problem()
         if problem and not simulate:
             click.echo(printable(f"There is no live demo, because maxd reports: {problem}"))
@@ -35,8 +37,13 @@ async def show(scene: Scene, out: Path, *, simulate: bool) -> None:
 
 
 async def _live(scene: Scene, stage: Stage) -> None:
-    await stage.start()
-    click.echo("\n  ".join(["\nListening. Try:", *scene.suggestions]))
+    scenes = [scene]
+    if _free_megabytes() >= MEGABYTES_FOR_ALL:
+        scenes += [other for other in SCENES.values() if other is not scene]
+    else:
+        click.echo(f"Memory is short, so only {', '.join(scene.agents)} will run. --scene chooses others.")
+    await stage.start([agent for each in scenes for agent in each.agents])
+    click.echo("\n  ".join(["\nListening. Try:", *(words for each in scenes for words in each.suggestions)]))
     click.echo(printable(f"Other maxd commands reach it with --bus {stage.simulation.bus}") + "\nCtrl-C ends it.\n")
     started = time.monotonic()
     timeline = Timeline(lambda: time.monotonic() - started, click.echo)
@@ -51,7 +58,7 @@ async def _live(scene: Scene, stage: Stage) -> None:
 
 async def _act_out(scene: Scene, stage: Stage, out: Path) -> None:
     _make_folder(out)
-    await stage.start()
+    await stage.start(scene.agents)
     click.echo("A recorded voice speaks in a simulated room, whose microphone also hears the speaker.\n")
     stage.simulation.room.echo = ECHO
     with stage.simulation.room.recording() as recording:
@@ -64,6 +71,10 @@ async def _act_out(scene: Scene, stage: Stage, out: Path) -> None:
             raise
     click.echo("\nThe scene happened as written.")
     _save(director.timeline, recording, out)
+
+
+def _free_megabytes() -> int:
+    return int(re.findall(r"MemAvailable:\s*(\d+)", Path("/proc/meminfo").read_text())[0]) // 1024
 
 
 def _make_folder(out: Path) -> None:

@@ -13,6 +13,7 @@ from maxd import models
 from maxd.demo.timeline import Timeline
 from maxd.errors import MaxdError
 from maxd.policy.load import load_policy
+from maxd.routing import model as router_model
 from maxd.testing import Simulation, simulate, until
 
 START_SECONDS = 180  # a small board takes long to load the speech models
@@ -23,6 +24,8 @@ def fetch_models() -> None:
     """With progress on standard error. Someone who names speech servers of their own needs no speech models."""
     if models.missing():
         models.fetch()
+    if router_model.missing():
+        router_model.fetch()
     if not all(os.environ.get(name) for name in SPEECH) and subprocess.run([*_module("speech"), "--fetch"]).returncode:
         raise MaxdError("the speech service cannot be set up, for the reason above")
 
@@ -35,9 +38,9 @@ class Stage:
         for name, socket in SPEECH.items():
             simulation.env[name] = os.environ.get(name) or f"unix://{simulation.folder / socket}"
 
-    async def start(self, agents: Sequence[str] | None = None) -> None:
-        """An agent is the module of its name in `maxd_agents`. By default, all of the policy's start."""
-        self._told = dict.fromkeys(self._policy["agents"] if agents is None else agents, 0)
+    async def start(self, agents: Sequence[str]) -> None:
+        """An agent is the module of its name in `maxd_agents`."""
+        self._told = dict.fromkeys(agents, 0)
         for name in ("speech", *self._told):
             self._processes[name] = self.simulation.spawn(name, *_module(name))
 
@@ -83,9 +86,9 @@ class Stage:
 
 
 @contextlib.asynccontextmanager
-async def open_stage(policy_name: str, *, card: bool) -> AsyncIterator[Stage]:
-    """The daemon runs under a policy of `config/`, on the default sound card or else in the simulated room."""
-    file = Path(str(files("maxd") / "data" / "config" / policy_name))
+async def open_stage(*, card: bool) -> AsyncIterator[Stage]:
+    """The daemon runs under `config/demo.yaml`, on the default sound card or else in the simulated room."""
+    file = Path(str(files("maxd") / "data" / "config" / "demo.yaml"))
     policy = load_policy(file).policy.model_dump(mode="json", exclude_unset=True)
     audio = {"audio": {**policy.get("audio", {}), "input": "default", "output": "default"}} if card else {}
     async with simulate(policy | audio) as simulation:

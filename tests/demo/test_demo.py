@@ -23,8 +23,8 @@ def test_the_scene_happens(tmp_path):
 
 
 async def test_it_fails_by_ear_when_every_state_is_right():
-    async with open_stage("demo.yaml", card=False) as stage:
-        await stage.start()
+    async with open_stage(card=False) as stage:
+        await stage.start(["music"])
         await stage.simulation.device("SetVolume", 0.0)
         with stage.simulation.room.recording() as recording:
             play = director.Director(stage, recording, print)

@@ -1,12 +1,13 @@
 """What the music agent understands and says."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 
 from maxd.sdk import Agent, Command, parse_command
 from maxd.sdk.words import plain_words
 from maxd_agents.conversation import Assistant, Conversation
-from maxd_agents.music.library import Library
+from maxd_agents.music.library import Library, Track
 from maxd_agents.music.player import Player
 from maxd_agents.speech import Speech
 
@@ -28,8 +29,31 @@ WHICH_TRACK = (
     r"\b(?:what(?:'s| is) (?:playing|this(?: song| track)?)|(?:what|which) (?:song|track) is (?:this|playing))$"
 )
 
+MANIFEST = {
+    "synopsis": "Plays your music, and tells the time.",
+    "languages": ["en"],
+    "patterns": [r"^\W*(?:(?:please|can you|could you) )?(?:play|put on|listen to) "],
+    "intents": {
+        "play_music": [
+            "play music", "play some jazz", "put on a song", "I want to listen to the Beatles", "start the music",
+            "play the album Blue Train", "could you play something", "play me some tunes", "some music please",
+            "play songs by Nina Simone",
+        ],
+        "current_song": [
+            "what's playing", "what is this song", "which song is this", "what track is playing", "what's this track",
+            "tell me what is playing", "which track is this", "do you know what song is playing",
+        ],
+        "current_time": [
+            "what time is it", "what's the time", "tell me the time", "do you have the time", "time please",
+            "what is the current time", "do you know what time it is", "have you got the time",
+            "what time is it right now",
+        ],
+    },
+}  # fmt: skip
+
 
 class MusicAssistant(Assistant):
+    manifest = MANIFEST
     phrases = (PLAYING, THE_TIME, NOT_FOUND)
 
     def __init__(self, agent: Agent, speech: Speech, library: Library) -> None:
@@ -37,36 +61,53 @@ class MusicAssistant(Assistant):
         self.library, self.player = library, Player(agent)
         titles = (f"play {track.title}" for track in library.tracks[:MOST_TERMS])
         self.terms = ("play music", "what time is it", "what's playing", *titles)
+        agent.on_bid(lambda request: self.bid(request.text))
 
     async def understand(self, text: str, conversation: Conversation) -> bool:
-        words = plain_words(text)
-        if re.search(WHICH_TRACK, words):
-            await conversation.say(self._playing())
-        elif parse_command(text) == Command("resume") or re.fullmatch(f"{ANYTHING}(?: please)?", words):
-            await self._play("", conversation)
-        elif (request := re.fullmatch(PLAY, words)) and not parse_command(text):
-            await self._play(request["name"] or "", conversation)
-        elif re.search(TIME + NOW, words):
-            await conversation.say(f"{THE_TIME} it's {spoken_time(datetime.now())}.")
-        else:
-            return False
+        match intent(text):
+            case "which", _:
+                await conversation.say(self._playing())
+            case "play", name:
+                await self._play(name, conversation)
+            case "time", _:
+                await conversation.say(f"{THE_TIME} it's {spoken_time(datetime.now())}.")
+            case _:
+                return False
         return True
+
+    def bid(self, text: str) -> float:
+        """For what is not in the library, it can only say so: another player should come first."""
+        kind, name = intent(text)
+        return 0 if not kind else 0.1 if name and not self._find(name) else 1
 
     async def _play(self, name: str, conversation: Conversation) -> None:
         """Music starts after the answer, so that a "stop" which cuts the answer off leaves silence."""
-        anything = not name or re.fullmatch(ANYTHING, name)
-        find = self.library.find
-        if anything and self.player.track:
+        if not name and self.player.track:
             await conversation.say(self._playing())
             await self.player.hold(False)
-        elif tracks := self.library.tracks if anything else find(name) or find(re.sub(KIND, "", name)):
+        elif tracks := self._find(name) if name else self.library.tracks:
             await conversation.say(f"{PLAYING} {tracks[0].title}.")
             self.player.play(tracks)
         else:
             await conversation.say(NOT_FOUND)
 
+    def _find(self, name: str) -> Sequence[Track]:
+        return self.library.find(name) or self.library.find(re.sub(KIND, "", name))
+
     def _playing(self) -> str:
         return f"{PLAYING} {track.title}." if (track := self.player.track) else SILENT
+
+
+def intent(text: str) -> tuple[str, str]:
+    """One of "which", "play" and "time", or nothing; and what to play, unless anything will do."""
+    words = plain_words(text)
+    if re.search(WHICH_TRACK, words):
+        return "which", ""
+    if parse_command(text) == Command("resume") or re.fullmatch(f"{ANYTHING}(?: please)?", words):
+        return "play", ""
+    if (request := re.fullmatch(PLAY, words)) and not parse_command(text):
+        return "play", re.sub(f"^{ANYTHING}$", "", request["name"] or "")
+    return "time" if re.search(TIME + NOW, words) else "", ""
 
 
 def spoken_time(now: datetime) -> str:

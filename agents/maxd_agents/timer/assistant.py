@@ -32,14 +32,39 @@ QUESTION = r"\b(?:how|what|what's|when|which|list|check|status|any|left|remainin
 UNSUPPORTED = r"\b(?:don't|not|add|extend|change|pause|resume|reset|restart)\b"
 EVERY = r"\b(?:all|both|every|everything|timers)\b"
 
+MANIFEST = {
+    "synopsis": "Sets timers, and says how long is left.",
+    "languages": ["en"],
+    "patterns": [r"\btimers?\b", r"\b(?:remind|wake) me (?:up )?(?:in|after)\b"],
+    "intents": {
+        "set_timer": [
+            "set a timer for ten minutes", "start a thirty second timer", "set a timer", "timer for an hour and a half",
+            "remind me in twenty minutes", "wake me up in two hours", "count down from five minutes",
+            "I need a timer for the pasta", "set an alarm for 45 minutes", "give me a three minute countdown",
+        ],
+        "time_left": [
+            "how much time is left", "how long is left on my timer", "how much longer", "check the timer",
+            "how many minutes are remaining", "what timers do I have", "is there a timer running", "list my timers",
+            "how long to go", "when will the timer ring",
+        ],
+        "cancel_timer": [
+            "cancel the timer", "cancel all timers", "delete the ten minute timer", "remove my timer",
+            "clear the timers", "switch the countdown off", "end the countdown", "cancel my alarm",
+            "stop the five minute timer", "please cancel both timers",
+        ],
+    },
+}  # fmt: skip
+
 
 class TimerAssistant(Assistant):
+    manifest = MANIFEST
     terms = ("set a timer for", "cancel the timer", "cancel all timers", "how long is left", "how much time is left")
     phrases = (SET, HOW_LONG, NONE, ONE, CANCELLED, SEVERAL)
 
     def __init__(self, agent: Agent, speech: Speech, timers: Timers) -> None:
         super().__init__(agent, speech)
         self.timers = timers
+        agent.on_bid(lambda request: intent(request.text) is not None)
 
     async def serve(self) -> None:
         self.timers.restore()

@@ -3,6 +3,7 @@
 import re
 
 from maxd.sdk.words import plain_words
+from maxd_agents.conversation import listed
 
 UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 BY_INITIAL = {name[0]: seconds for name, seconds in UNITS.items()}
@@ -62,4 +63,4 @@ def spoken(seconds: float) -> str:
         count, left = divmod(left, size)
         if count:
             parts.append(f"{count} {name}{'s' if count > 1 else ''}")
-    return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+    return listed(parts)

@@ -1,0 +1,1 @@
+"""The host: it speaks for the device, and asks for the user's consent."""

@@ -1,0 +1,1 @@
+"""An example payment agent. No money moves."""

@@ -1,0 +1,1 @@
+"""An example shop. Nothing is really bought."""
