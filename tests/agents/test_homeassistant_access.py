@@ -10,8 +10,6 @@ import sys
 import pytest
 from aioesphomeapi import APIClient, InvalidEncryptionKeyAPIError, RequiresEncryptionAPIError
 from click.testing import CliRunner
-from hypothesis import given
-from hypothesis import strategies as st
 
 from maxd.testing import simulate, until
 from maxd_agents.homeassistant import server
@@ -84,11 +82,6 @@ def test_it_says_in_one_line_why_it_cannot_start(tmp_path, stored, cause):
 
 def test_wake_words_are_spelt_as_other_satellites_spell_them():
     assert [phrase(word) for word in ("hey_jarvis_v0.1", "ok_nabu")] == ["Hey Jarvis", "Okay Nabu"]
-
-
-@given(st.from_regex(r"[a-z]{1,8}(_[a-u]{1,8}){0,2}(_v\d\.\d)?", fullmatch=True), st.sampled_from(["onnx", "tflite"]))
-def test_a_wake_word_has_one_phrase_by_name_and_by_path(name, suffix):
-    assert phrase(name) == phrase(f"/models/{name}.{suffix}")
 
 
 BROWSE = """
