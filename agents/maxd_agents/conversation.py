@@ -6,7 +6,7 @@ import re
 import textwrap
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any, ClassVar
 
@@ -78,6 +78,10 @@ class Assistant(ABC):
     async def welcome_back(self, outcome: Outcome, conversation: "Conversation") -> None:  # noqa: B027
         """Another agent has finished a request that this one passed on."""
 
+    def bid_by(self, confidence: Callable[[str], float]) -> None:
+        """For an assistant that can tell from the text alone how well it would do. It can obey any command."""
+        self.agent.on_bid(lambda request: 1 if parse_command(request.text, ["snooze"]) else confidence(request.text))
+
     async def serve(self) -> None:
         """Runs for as long as the agent is registered."""
         await self.phrasebook.prepare()
@@ -119,6 +123,7 @@ class Conversation:
         self.result: object = None
         """What goes back to that agent."""
         self._wake_word: str = dialog.cause.get("word", "")
+        self._terms = [*TERMS, *assistant.terms]
         self._deaf_since = 0.0
 
     async def serve(self, text: str | None) -> None:
@@ -151,6 +156,14 @@ class Conversation:
         """The user's answer. Empty if they gave none, or a universal command, which has then been obeyed."""
         await self.say(question)
         return await self._unless_obeyed(await self.listen())
+
+    async def ask_yes_or_no(self, question: str) -> str:
+        """As `ask`, with no phrase favoured: "stop" and "skip" pull a "yes" towards "s", and a yes needs no help."""
+        terms, self._terms = self._terms, []
+        try:
+            return await self.ask(question)
+        finally:
+            self._terms = terms
 
     async def listen(self) -> str:
         """What the user says. Someone who breaks off, as in "a timer for...", is given time to go on."""
@@ -188,4 +201,4 @@ class Conversation:
             self._deaf_since = time.monotonic()
 
         async with aclosing(self.dialog.listen(endpointing)) as chunks:
-            return await self._assistant.speech.transcribe(audio(chunks), [*TERMS, *self._assistant.terms])
+            return await self._assistant.speech.transcribe(audio(chunks), self._terms)

@@ -102,13 +102,13 @@ async def shopping(play: Director) -> None:
         await speaks("shop", "host")
 
     with play.step("the host asks before the amount due is shared"):
-        await answer("shop", "Yes")
+        await answer("shop", "Yes, please")
         await play.expect("the question", lambda now: now.get("consent", {}).get("items") == ["amount_due"])
         await speaks("host", "host", "shop")
         require(not await play.shared("payment"), "payment had something before the user agreed")
 
     with play.step("payment takes over, and reads the amount due"):
-        await answer("host", "Yes")
+        await answer("host", "Yes, please")
         await speaks("payment", "host", "shop")
         require("amount_due" in await play.shared("payment"), "the privacy record does not show it")
 
@@ -117,7 +117,7 @@ async def shopping(play: Director) -> None:
         await speaks("host")
 
     with play.step("the host ends the conversation"):
-        await answer("host", "No")
+        await answer("host", "No, thank you")
         await speaks("host")
         await play.expect("a free floor", only())
 

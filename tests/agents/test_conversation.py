@@ -12,7 +12,7 @@ from maxd_agents import conversation
 from maxd_agents.timer import store
 from maxd_agents.timer.assistant import TimerAssistant
 from maxd_agents.timer.timers import Timers
-from tests.support import clip
+from tests.support import PATIENT, clip
 
 
 async def wake_timer(home, *options):
@@ -36,6 +36,19 @@ async def test_a_missing_length_is_asked_for(home):
     await home.sim.room.say(clip("ten-seconds"))
     await answer(home)
     assert [timer.length for timer in store.load(home.sim.folder / "timers-timer.json")] == [10]
+
+
+async def test_the_music_agent_passes_a_timer_on(home):
+    agents = {"music": {"wake_words": ["alexa"]}, "timer": {}}
+    routing = {"model": "none", "deadline": 5, "bid_deadline": 5}
+    sharing = {"trust": {"text": "always"}}
+    await home.sim.reload({"agents": agents, "deadlines": PATIENT, "routing": routing, "sharing": sharing})
+    for id in agents:
+        home.sim.spawn(id, sys.executable, "-m", f"maxd_agents.{id}")
+    await home.sim.until(lambda state: {*state["agents"].values(), *state["audio"].values()} == {"running", "ok"})
+    await home.sim.room.say(np.pad(soundfile.read(clip("alexa-set-a-timer-for-five-seconds"))[0], (32000, 0)))
+    await answer(home)
+    assert [timer.length for timer in store.load(home.sim.folder / "timers-timer.json")] == [5]
 
 
 async def test_what_is_not_understood_is_admitted_and_not_logged(home):

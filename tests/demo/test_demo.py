@@ -49,3 +49,11 @@ def test_with_a_sound_card_it_is_live_and_records_nothing(pipewire, tmp_path):
         finally:
             demo.terminate()
     assert not list(tmp_path.iterdir())
+
+
+def test_the_shopping_scene_happens(tmp_path):
+    command = [*DEMO, "--simulate", "--scene", "shopping"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=400)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "asks whether shop may share amount_due with payment" in result.stdout
+    assert "barge-in" not in result.stdout

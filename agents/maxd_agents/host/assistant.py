@@ -40,7 +40,7 @@ MANIFEST = {
 
 class HostAssistant(Assistant):
     manifest = MANIFEST
-    terms = ("what can you do", "repeat that", "goodbye", "no")
+    terms = ("what can you do", "repeat that", "goodbye")
     phrases = (consent.OPENING, LISTING, GOODBYE, ANYTHING_ELSE, NOTHING_SAID)
 
     def __init__(self, agent: Agent, speech: Speech) -> None:
@@ -63,7 +63,7 @@ class HostAssistant(Assistant):
         """A result marks the end of an errand. After a mere answer, or over music, a question would be a nuisance."""
         if outcome.result is None:
             return
-        reply = await conversation.ask(ANYTHING_ELSE)
+        reply = await conversation.ask_yes_or_no(ANYTHING_ELSE)
         if yes_or_no(reply):
             reply = await conversation.ask(GO_AHEAD)
         if yes_or_no(reply) is False:

@@ -57,5 +57,5 @@ async def _wait_for_button(words: str, conversation: Conversation) -> bool | Non
 
 async def _reply_to(words: str, conversation: Conversation) -> str:
     with suppress(Denied, NotAuthorized):  # the microphone is muted, or the user did not open this dialog
-        return await conversation.ask(words)
+        return await conversation.ask_yes_or_no(words)
     return ""

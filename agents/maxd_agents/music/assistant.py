@@ -61,7 +61,7 @@ class MusicAssistant(Assistant):
         self.library, self.player = library, Player(agent)
         titles = (f"play {track.title}" for track in library.tracks[:MOST_TERMS])
         self.terms = ("play music", "what time is it", "what's playing", *titles)
-        agent.on_bid(lambda request: self.bid(request.text))
+        self.bid_by(self.bid)
 
     async def understand(self, text: str, conversation: Conversation) -> bool:
         match intent(text):

@@ -61,13 +61,13 @@ MANIFEST = {
 
 class ShopAssistant(Assistant):
     manifest = MANIFEST
-    terms = ("what's in my cart", "check out", "empty the cart", "no")
+    terms = ("what's in my cart", "check out", "empty the cart")
     phrases = (IN_CART, PAY_NOW, PAID, KEPT, EMPTY, NOT_PAID)
 
     def __init__(self, agent: Agent, speech: Speech) -> None:
         super().__init__(agent, speech)
         self.cart: Counter[str] = Counter()
-        agent.on_bid(lambda request: bid(request.text))
+        self.bid_by(bid)
 
     async def understand(self, text: str, conversation: Conversation) -> bool:
         match intent(text):
@@ -101,7 +101,7 @@ class ShopAssistant(Assistant):
         """The user hears the total before any payment, since a number may have been misheard."""
         if not self.cart:
             return await conversation.say(EMPTY)
-        reply = await conversation.ask(f"{self._contents()} {PAY_NOW}")
+        reply = await conversation.ask_yes_or_no(f"{self._contents()} {PAY_NOW}")
         if yes_or_no(reply) or intent(re.sub(r"(?i)^yes\W+", "", reply)) == "pay":
             await self._pay(conversation)
         elif reply and not await self.understand(reply, conversation):

@@ -62,14 +62,14 @@ class Moonshine:
         # Pieces in angle brackets are markers, or bytes of characters that English does not have.
         self._pieces = {token: piece.replace("▁", " ") for piece, token in vocabulary.items() if piece[0] != "<"}
 
-    def decode(self, speech: Samples, terms: Terms, abandoned: Event) -> Guess:
-        """The likeliest words in audio that is known to hold some."""
+    def decode(self, speech: Samples, terms: Terms, abandoned: Event, rival: float = -np.inf) -> Guess:
+        """The likeliest words in audio that is known to hold some. A score only falls, so it gives up below `rival`."""
         padded = np.pad(speech, (RATE // 10, RATE // 2))  # Without silence around them it mishears and repeats words.
         (encoded,) = self._encoder.run(None, {"input_values": padded[None]})
         cache = dict(self._empty_cache)
         token, text, score = START, "", 0.0
         for step in range(4 + len(padded) * TOKENS_A_SECOND // RATE):
-            if token == END or abandoned.is_set():
+            if token == END or score < rival or abandoned.is_set():
                 break
             logits, *present = self._decoder.run(
                 None,

@@ -64,7 +64,7 @@ class TimerAssistant(Assistant):
     def __init__(self, agent: Agent, speech: Speech, timers: Timers) -> None:
         super().__init__(agent, speech)
         self.timers = timers
-        agent.on_bid(lambda request: intent(request.text) is not None)
+        self.bid_by(lambda text: intent(text) is not None)
 
     async def serve(self) -> None:
         self.timers.restore()

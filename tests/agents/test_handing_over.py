@@ -1,0 +1,219 @@
+"""The reference agents together, under the demo's policy. Only recognition and synthesis are left out."""
+
+import asyncio
+import contextlib
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
+
+from maxd.sdk import Agent, ConsentQuestion, Request
+from maxd.sdk.commands import without_wake_word
+from maxd.testing import simulate, until
+from maxd_agents.assent import yes_or_no
+from maxd_agents.conversation import NOT_UNDERSTOOD, Conversation
+from maxd_agents.host import consent
+from maxd_agents.host.assistant import HostAssistant
+from maxd_agents.music import assistant as music
+from maxd_agents.music.library import Library
+from maxd_agents.payment.assistant import PaymentAssistant
+from maxd_agents.phrasebook import Phrasebook
+from maxd_agents.shop import assistant as shop
+from maxd_agents.shop import goods
+from maxd_agents.speech import Speech
+from maxd_agents.timer import assistant as timer
+from maxd_agents.timer.timers import Timers
+from tests.support import PATIENT
+
+APPLES = "Put 2 apples in the cart."
+OFFER = "shop: In your cart: 2 apples, for 1 dollar and 20 cents. Do you want to pay now?"
+QUESTION = f"host: {consent.OPENING} May the shop agent share the amount due with the payment agent, for your order?"
+PAID = ["payment: Pretending to pay: 1 dollar and 20 cents.", f"shop: {shop.PAID}", "host: Anything else?"]
+UNPAID = f"shop: {shop.NOT_PAID} {shop.KEPT}"
+
+
+class Device:
+    def __init__(self, sim, stack, policy):
+        self.sim, self._stack, self.policy = sim, stack, policy
+        self.said, self.voices, self.replies = [], [], []
+
+    async def start(self, *ids):
+        builds = {
+            "host": HostAssistant,
+            "shop": shop.ShopAssistant,
+            "payment": PaymentAssistant,
+            "music": lambda *both: music.MusicAssistant(*both, Library.generated()),
+            "timer": lambda *both: timer.TimerAssistant(*both, Timers(both[0], self.sim.folder / "timers.json", 1)),
+        }
+        assistants = [builds[id](Agent(id, self.sim.bus), Speech()) for id in ids]
+        for assistant in assistants:
+            await self.join(assistant.agent)
+        return assistants
+
+    async def join(self, agent):
+        await self._stack.enter_async_context(agent)
+
+    async def trust(self, **rule):
+        self.policy["sharing"]["trust"].append(rule)
+        await self.sim.reload(self.policy)
+
+    async def talk(self, id, *replies):
+        self.said, self.replies = [], list(replies)
+        await self.sim.device("Wake", id)
+        await self.sim.until(lambda state: "dialog" not in state)
+        assert not self.replies
+        return self.said
+
+
+@pytest.fixture
+async def device(monkeypatch):
+    async def transcribe(conversation, _):
+        await conversation.dialog.start_listening()
+        await conversation.dialog.think()
+        return device.replies.pop(0) if device.replies else ""
+
+    async def read(_, text, voice=""):
+        speaker = (await device.sim.state())["dialog"]["agent"]
+        yield bytes(320), 16000, 1
+        device.said.append(f"{speaker}: {text}")
+        device.voices.append(voice)
+
+    monkeypatch.setattr(Conversation, "_transcribe", transcribe)
+    monkeypatch.setattr(Phrasebook, "read", read)
+    policy = YAML(typ="safe").load(Path(__file__).parents[2] / "config" / "demo.yaml")
+    policy |= {"agents": {id: {} for id in [*policy["agents"], "other"]}, "deadlines": PATIENT}
+    policy["routing"] |= {"model": "none", "deadline": 5, "bid_deadline": 5}
+    async with simulate(policy) as sim, contextlib.AsyncExitStack() as stack:
+        await sim.until(lambda state: set(state["audio"].values()) == {"ok"})
+        yield (device := Device(sim, stack, policy))
+
+
+async def test_any_agent_will_do(device):
+    await device.start("host", "music", "timer", "shop", "payment")
+    assert await device.talk("host", "Repeat that") == ["host: I have nothing to repeat."]
+    assert await device.talk("music", "Set a timer", "Ten") == ["timer: For how long?", "timer: Timer set: 10 minutes."]
+    for _ in range(2):
+        assert await device.talk("music", "Say that again.") == ["host: Timer set: 10 minutes."]
+    (listing,) = await device.talk("timer", "What can you do?")
+    assert "Music: Plays your music, and tells the time. " in listing
+    assert "Shop: Keeps a pretend shopping cart." in listing
+    assert await device.talk("host", "Who wrote Hamlet?") == [f"host: {NOT_UNDERSTOOD}"]
+    assert await device.talk("host", "Ask timer to order a pizza") == [f"host: {NOT_UNDERSTOOD}"]
+    assert await device.talk("host", "Pause") == ["host: I can't do that right now."]
+    assert await device.talk("timer", "Play music") == ["music: Now playing: Morning Light."]
+    await device.sim.until(lambda state: "pause" in state["controls"])
+    assert await device.talk("host", "Ask music to pause") == []
+    await device.sim.until(lambda state: state["activities"][0].get("held"))
+    assert await device.talk("timer", "Goodbye") == ["host: Goodbye."]
+
+
+async def test_only_a_clear_yes_pays(device):
+    _, store, _ = await device.start("host", "shop", "payment")
+    assert await device.talk("host", APPLES, "No, thanks") == [OFFER, f"shop: {shop.KEPT}"]
+    for silence_or_no in ("No", "", "Never mind"):
+        assert await device.talk("host", "Check out", "Yes", silence_or_no) == [OFFER, QUESTION, UNPAID]
+    said = await device.talk("host", "Check out", "Yes", "Yes, but not that", "Yesterday")
+    assert said == [OFFER, QUESTION, f"host: {consent.AGAIN}", UNPAID]
+    assert store.cart == {"apple": 2}
+    assert not [use for use in (await device.sim.device("GetPrivacy"))["record"] if use["layer"] == "data"]
+    said = await device.talk("host", "Check out", "Yes", "Yes, please.", "What's in my cart?")
+    assert said == [OFFER, QUESTION, *PAID, f"shop: {shop.EMPTY}"]
+
+
+async def test_where_the_policy_wants_the_button_a_voice_can_only_refuse(device):
+    await device.trust(giver="shop", receiver="payment", data="ask", button=True)
+    await device.start("host", "shop", "payment")
+    asked = [OFFER, f"{QUESTION} {consent.PRESS}"]
+    assert await device.talk("host", APPLES, "Yes", "No") == [*asked, UNPAID]
+    talking = asyncio.create_task(device.talk("host", "Check out", "Yes", "Yes"))
+    await until(lambda: device.said[-1:] == [f"host: {consent.ONLY_THE_BUTTON}"])
+    await device.sim.device("Confirm", True)
+    assert await talking == [*asked, f"host: {consent.ONLY_THE_BUTTON}", *PAID]
+
+
+async def test_it_says_truly_why_a_request_was_not_served(device):
+    await device.trust(giver="host", receiver="timer", text="never")
+    await device.trust(giver="host", receiver="other", text="always")
+    await device.start("host", "shop", "timer")
+    broken = Agent("other", device.sim.bus, manifest={"patterns": ["weather"]})
+
+    @broken.on_request
+    async def _(dialog, request):
+        await dialog.think()
+        raise RuntimeError
+
+    await device.join(broken)
+    assert await device.talk("host", "How's the weather?") == [
+        "host: Sorry, something went wrong with the other agent."
+    ]
+    (said,) = await device.talk("host", "Set a timer")
+    assert said == "host: I don't have permission to pass that on to the timer agent."
+    *_, said = await device.talk("host", APPLES, "Yes")
+    assert said.startswith(f"shop: {shop.NOT_PAID}")
+
+
+async def test_a_delegate_speaks_in_the_voice_that_it_is_given(device):
+    await device.trust(giver="other", text="always")
+    await device.start("timer")
+    await device.join(host := Agent("other", device.sim.bus))
+    async with host.dialog() as dialog:
+        assert await dialog.delegate(Request("How much time is left?", voice="en_GB-cori-high"), to="timer")
+    assert device.voices == ["en_GB-cori-high"]
+
+
+@pytest.mark.parametrize("voice", ["en_GB-cori-high", "nobody", "../voice"])
+async def test_a_voice_that_the_service_lacks_gives_its_own(speech_env, voice):
+    sound = await Speech(speech_env["MAXD_STT"], speech_env["MAXD_TTS"]).synthesize("Hello.", voice)
+    assert len(b"".join([chunk async for chunk in sound])) > sound.rate / 4
+
+
+@pytest.mark.parametrize(
+    ("manifest", "intent", "expected"),
+    [
+        (music.MANIFEST, lambda text: music.intent(text)[0], [{"play"}, {"which"}, {"time"}]),
+        (timer.MANIFEST, timer.intent, [{"set"}, {"report"}, {"cancel"}]),
+        (shop.MANIFEST, shop.intent, [{"add"}, {"remove", "empty"}, {"read"}, {"pay"}]),
+    ],
+)
+def test_agents_understand_their_own_examples(manifest, intent, expected):
+    for examples, kinds in zip(manifest["intents"].values(), expected, strict=True):
+        assert [example for example in examples if intent(example) not in kinds] == []
+
+
+def test_reading_an_order():
+    assert goods.named("Put to apples and a dozen eggs in the cart") == {"apple": 2, "egg": 12}
+    assert goods.named("I'd like twenty-one ripe bananas, and milk") == {"banana": 21, "milk": None}
+    assert goods.named("Buy orange juice") == {}
+    assert not any(map(shop.intent, ["Don't buy apples", "How do I get milk out of a shirt?", "Add a minute"]))
+
+
+@pytest.mark.parametrize(
+    ("heard", "word", "meant"),
+    [
+        ("Sir, ask shop for milk.", "alexa", "ask shop for milk."),
+        ("Off put 2 apples in the cart", "hey_mycroft", "put 2 apples in the cart"),
+        ("Is there a timer?", "hey_jarvis", "Is there a timer?"),
+        ("Sir Duke", "", "Sir Duke"),
+    ],
+)
+def test_the_wake_words_tail_is_dropped(heard, word, meant):
+    assert without_wake_word(heard, word) == meant
+
+
+@settings(derandomize=True)
+@given(
+    st.permutations(["yes", "okay", "please"]), st.sampled_from(["no", "not", "don't", "but", "if"]), st.integers(0, 3)
+)
+def test_a_yes_with_a_doubt_in_it_is_no_yes(words, doubt, place):
+    assert yes_or_no(" ".join(words))
+    assert not yes_or_no(" ".join([*words[:place], doubt, *words[place:]]))
+
+
+@settings(derandomize=True)
+@given(st.lists(st.text(max_size=128), max_size=16), st.text(max_size=128))
+def test_another_agents_words_stay_a_short_part_of_one_question(items, purpose):
+    words = consent.wording(ConsentQuestion("shop", "payment", ["text", "data"], items, purpose, False), "host")
+    assert len(words) < 260
+    assert [mark for mark in words if mark in ".?!:"] == ["?"]
