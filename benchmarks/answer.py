@@ -23,19 +23,20 @@ REQUESTS = {
     "hey-jarvis-set-a-timer-for-five-seconds": ("timer", "Timer set: 5 seconds."),
     "hey-jarvis-how-much-time-is-left": ("timer", "You have no timers."),
 }
+HANDED_OVER = {"alexa-set-a-timer-for-five-seconds": ("music", "timer")}
 
 
 async def measure(stage, clip, *, rings):
     """Milliseconds until the agent stopped listening, and until its answer sounded."""
     voice, rate = soundfile.read(director.clip(clip))
-    agent, sim = REQUESTS[clip][0], stage.simulation
+    (listener, speaker), sim = HANDED_OVER.get(clip) or [REQUESTS[clip][0]] * 2, stage.simulation
     with sim.room.recording() as recording:
         play = Director(stage, recording, lambda line: None)
         await stage.follow(play.timeline)
         ended = play.timeline.clock() + np.flatnonzero(np.abs(voice) > np.abs(voice).max() / 50)[-1] / rate
         await play.say(clip)
-        thinking = await play.expect("thinking", dialog(agent, "thinking"))
-        await play.expect("speaking", dialog(agent, "speaking"))
+        thinking = await play.expect("thinking", dialog(listener, "thinking"))
+        await play.expect("speaking", dialog(speaker, "speaking"))
         await play.expect("the end", lambda state: "dialog" not in state)
     stage.relay(lambda name, line: click.echo(f"{name}: {line}", err=True))
     if rings:
@@ -73,7 +74,7 @@ async def run(rounds):
     async with open_stage(card=False) as stage:
         await stage.start(["music", "timer"])
         await asyncio.sleep(3)  # the agents prepare their phrases
-        for clip in REQUESTS:
+        for clip in REQUESTS | HANDED_OVER:
             report("reference", clip, [await measure(stage, clip, rings="five" in clip) for _ in range(rounds)])
     async with open_stage(card=False) as stage:
         await stage.start(agents=[])

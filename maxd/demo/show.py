@@ -19,7 +19,7 @@ from maxd.testing import Recording
 from maxd.text import printable
 
 ECHO = 0.5  # of the speaker's sound reaches the microphone
-MEGABYTES_FOR_ALL = 1000
+MEGABYTES_FOR_ALL = 800  # the speech service, the router and five agents, with some to spare
 
 
 async def show(scene: Scene, out: Path, *, simulate: bool) -> None:
