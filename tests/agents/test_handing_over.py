@@ -112,6 +112,7 @@ async def test_any_agent_will_do(device):
 async def test_only_a_clear_yes_pays(device):
     _, store, _ = await device.start("host", "shop", "payment")
     assert await device.talk("host", APPLES, "No, thanks") == [OFFER, f"shop: {shop.KEPT}"]
+    assert await device.talk("host", "Check out", "No, I won't pay") == [OFFER, f"shop: {shop.KEPT}"]
     for silence_or_no in ("No", "", "Never mind"):
         assert await device.talk("host", "Check out", "Yes", silence_or_no) == [OFFER, QUESTION, UNPAID]
     said = await device.talk("host", "Check out", "Yes", "Yes, but not that", "Yesterday")

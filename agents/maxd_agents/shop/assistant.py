@@ -21,8 +21,9 @@ HOW_MANY = f"I can take a whole number of each, from 1 to {MOST}."
 
 CART = r"\b(?:cart|card|basket|trolley)\b"
 REMOVE = r"\b(?:remove|delete|take (?:.* )?(?:out|off))\b"
+PAY_IT = r"(?:(?:yes|please) )*(?:pay|check ?out)(?: it| now| please)*"
 INTENTS = {
-    None: r"\b(?:don't|not|never|cancel)\b",
+    None: r"\b(?:don't|won't|can't|not|never|cancel)\b",
     "empty": rf"\b(?:empty|clear)\b.*{CART}|\b(?:remove|delete|take) (?:everything|it all).*{CART}",
     "remove": rf"(?=.*{REMOVE}).*{goods.PRODUCT}",
     "read": rf"^(?:\S+ )?(?:what|what's|how|is|are|do|did|have|read|show|list|check|tell me)\b(?! out).*{CART}",
@@ -102,7 +103,7 @@ class ShopAssistant(Assistant):
         if not self.cart:
             return await conversation.say(EMPTY)
         reply = await conversation.ask_yes_or_no(f"{self._contents()} {PAY_NOW}")
-        if yes_or_no(reply) or intent(re.sub(r"(?i)^yes\W+", "", reply)) == "pay":
+        if yes_or_no(reply) or re.fullmatch(PAY_IT, plain_words(reply)):
             await self._pay(conversation)
         elif reply and not await self.understand(reply, conversation):
             await conversation.say(KEPT)
