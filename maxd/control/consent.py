@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from maxd.control.core import Core
 from maxd.errors import Denied, WrongState
 from maxd.focus.claims import Suspension, Turn
+from maxd.policy.sharing import Trust
 from maxd.sharing.privacy import Flow
 
 
@@ -29,6 +30,7 @@ async def _ask_user(core: Core, flows: list[Flow], turn: Turn) -> bool | None:
     sharing, first = core.policy.sharing, flows[0]
     if sharing.asker in (None, first.receiver) or core.board.turn is not turn:
         return None
+    terms = [sharing.terms(flow.giver, flow.receiver, flow.layer) for flow in flows]
     cause = {
         "kind": "consent",
         "giver": first.giver,
@@ -36,7 +38,8 @@ async def _ask_user(core: Core, flows: list[Flow], turn: Turn) -> bool | None:
         "layers": list(dict.fromkeys(flow.layer for flow in flows)),
         "items": [flow.item for flow in flows if flow.item],
         "purpose": first.purpose,
-        "button": any(sharing.terms(flow.giver, flow.receiver, flow.layer).button for flow in flows),
+        "button": any(each.button for each in terms),
+        "remember": any(each.trust is Trust.REMEMBER for each in terms),
     }
     was_suspended = turn.suspension
     with core.step() as machine:

@@ -143,7 +143,7 @@ class Agent(Handlers):
         raise Denied("maxd is not running")
 
     async def select(self, text: str, *, language: str = "", bids: bool = True) -> list[dict[str, Any]]:
-        """The agents that could fulfil a request, best first: `id`, `score`, `reason` and perhaps `intent`."""
+        """The agents that could fulfil a request, best first: `id`, `score`, `reason`, `rule` and perhaps `intent`."""
         return list(await self._session.call("Select", text, {"language": language, "bids": bids}))
 
     async def others(self) -> list[dict[str, Any]]:

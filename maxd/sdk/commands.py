@@ -24,7 +24,7 @@ PHRASES = {
     "": r"never ?mind|forget it|nothing|cancel(?: that)?",
     "stop": rf"stop(?: stop)*(?:{IT}|{MEDIA}| talking)|turn{MEDIA} off|turn off{MEDIA}"
     r"|be quiet|quiet|silence|shut up|(?:that's )?enough",
-    "pause": rf"(?:pause|paws|pours|pores)(?:{IT}|{MEDIA})",
+    "pause": rf"(?:pause|paws|pours|pores)(?:{IT}|{MEDIA})|(?:paul is|paul's|all's|pause to){MEDIA}",
     "resume": rf"(?:resume|unpause|continue)(?:{IT}|{MEDIA})|play|keep playing|carry on",
     "next": rf"(?:play )?(?:the )?next(?: 1|{MEDIA})?|skip(?:{IT}|{MEDIA}| this 1)",
     "previous": rf"(?:play )?(?:the )?(?:previous(?: 1|{MEDIA})?|last{MEDIA})|go back",
@@ -48,8 +48,8 @@ POLITENESS = (
 )
 
 # What recognisers write for the last sound of a wake word, by how that word ends.
-TAILS = {"a": "sir sar sah so see c ah", "s": "this is us miss", "ft": "soft off", "y": "b be bee p"}
-OPENERS = {"a", "is", "this", "this is", "see", "be", "miss", "soft"}  # tails that may as well begin the request
+TAILS = {"a": "sir sar sah so see c ah the", "s": "this is us miss", "ft": "soft off", "y": "b be bee p"}
+OPENERS = {"a", "the", "is", "this", "this is", "see", "be", "miss", "soft"}  # tails that may as well begin the request
 LEVELS = {"max": 100, "maximum": 100, "full": 100, "half": 50}
 
 

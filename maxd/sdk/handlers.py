@@ -34,7 +34,7 @@ class Handlers:
 
     def on_request(self, handler: OnRequest) -> OnRequest:
         """Another agent delegates. Listen, think or speak within two seconds, or raise `Decline`; return the result."""
-        self._handlers["delegation"], self._session.options["layers"] = handler, self._layers
+        self._options()["layers"], self._handlers["delegation"] = self._layers, handler
         return handler
 
     def on_consent(self, handler: OnConsent) -> OnConsent:
@@ -60,9 +60,14 @@ class Handlers:
         return handler
 
     def _answers(self, kind: str, handler: Answerer) -> Answerer:
+        self._options().setdefault("answers", []).append(kind)
         self._handlers[kind] = handler
-        self._session.options.setdefault("answers", []).append(kind)
         return handler
+
+    def _options(self) -> dict[str, Any]:
+        if self._session.daemon:
+            raise RuntimeError("set this handler before the agent connects, which is when the daemon learns of it")
+        return self._session.options
 
     def _dialog_started(self, id: int, cause: dict[str, Any]) -> None:
         if waiting := self._session.claims.get(id):  # an event of this agent's

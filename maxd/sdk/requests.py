@@ -79,3 +79,5 @@ class ConsentQuestion:
     purpose: str
     button: bool
     """Only the device's button can say yes."""
+    remember: bool = False
+    """A yes will hold from now on, for some or all of `layers`."""

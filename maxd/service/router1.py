@@ -33,6 +33,12 @@ class Router1(Handler):
 
     async def _select(self, asker: str, text: str, options: dict[str, Any]) -> Records:
         return [
-            {"id": choice.id, "score": float(choice.score), "reason": choice.reason, "intent": choice.intent or None}
+            {
+                "id": choice.id,
+                "score": float(choice.score),
+                "reason": choice.reason,
+                "rule": choice.rule,
+                "intent": choice.intent or None,
+            }
             for choice in await select(self._core, asker, text, reply_known_to(self._core, asker), **options)
         ]

@@ -40,7 +40,8 @@ def wording(question: ConsentQuestion, asker: str) -> str:
         things.append(f"{more} more item{'s' * (more > 1)}")
     giver = "I" if question.giver == asker else f"the {spoken_name(question.giver)} agent"
     purpose = f", for {why}" if (why := spoken_name(question.purpose)) else ""
-    return f"May {giver} share {listed(things)} with the {spoken_name(question.receiver)} agent{purpose}?"
+    lasting = ", now and in future" if question.remember else ""
+    return f"May {giver} share {listed(things)} with the {spoken_name(question.receiver)} agent{purpose}{lasting}?"
 
 
 async def _wait_for_button(words: str, conversation: Conversation) -> bool | None:
