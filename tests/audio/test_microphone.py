@@ -11,6 +11,7 @@ from maxd.audio.gate import BACKLOG_SECONDS, Gate
 from maxd.audio.messages import Captured
 from maxd.focus.machine import Machine
 from maxd.policy.schema import Policy
+from maxd.testing import until
 from tests.support import PATIENT, clip, floats, hum, pcm, read, strength, tone
 
 
@@ -184,3 +185,12 @@ async def test_a_stream_that_nobody_reads_is_ended():
         gate.feed(Captured(second, bytes(32000)))
     assert not gate.taps
     assert len(await read(stream)) < 10 * 32000
+
+
+async def test_a_threshold_is_the_words_own_and_reloadable(sim, policy):
+    await sim.reload(
+        policy | {"agents": policy["agents"] | {"a": {"wake_words": {"model": "alexa", "threshold": 0.9}}}}
+    )
+    meter = await sim.connect()
+    await meter.device("Watch")
+    await until(lambda: meter.signals and meter.signals[-1][1][0]["thresholds"] == {"alexa": 0.9, "hey_jarvis": 0.5})

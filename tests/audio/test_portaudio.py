@@ -7,6 +7,7 @@ import pytest
 import soundfile
 
 from maxd import errors
+from maxd.models import model_folder
 from maxd.testing import simulate, until
 from tests.pipewire import CARD, RATE
 from tests.support import clip, floats, pcm, read, strength, tone, write
@@ -78,12 +79,40 @@ async def test_only_the_woken_agent_hears_the_request(sim, pipewire, tmp_path):
     assert not floats(await read(overheard))[-24000:].any()
 
 
-async def test_it_heals_when_the_sound_server_comes_back(sim, pipewire):
-    a = await sim.connect("a")
-    pipewire.stop()
-    await sim.until(lambda state: "ok" not in state["audio"].values())
-    pipewire.start()
-    await sim.until(lambda state: set(state["audio"].values()) == {"ok"}, timeout=60)
-    await asyncio.sleep(0.5)
-    pipewire.say(clip("alexa"))
-    assert (await a.signal("DialogStarted"))[1]["word"] == "alexa"
+def with_cards(pipewire, home, **cards):
+    """The environment in which ALSA also has these devices, in this order."""
+    (home / ".asoundrc").write_text("".join(f"pcm.{name} {{ type pipewire {cards[name]} }}\n" for name in cards))
+    return pipewire.env | {"HOME": str(home), "MAXD_MODELS": str(model_folder())}
+
+
+async def test_a_card_that_goes_in_mid_dialog_is_found_again_under_another_index(policy, pipewire, tmp_path):
+    audio = {"input": "kitchen", "output": "kitchen"}
+    async with simulate(policy | {"audio": audio}, env=with_cards(pipewire, tmp_path, kitchen="")) as sim:
+        await sim.until(lambda state: set(state["audio"].values()) == {"ok"})
+        a = await sim.connect("a")
+        await a.agent("Listen", dialog := await sim.device("Wake", "a"))
+        await a.signal("DialogStarted")
+        pipewire.stop()
+        assert await a.signal("Ended") == [dialog, "microphone_lost"]
+        with_cards(pipewire, tmp_path, first="", second="", kitchen="")
+        await sim.until(lambda state: "ok" not in state["audio"].values())
+        pipewire.start()
+        await sim.until(lambda state: set(state["audio"].values()) == {"ok"}, timeout=60)
+        await asyncio.sleep(0.5)
+        pipewire.say(clip("alexa"))
+        assert (await a.signal("DialogStarted"))[1]["word"] == "alexa"
+
+
+@pytest.mark.parametrize(("rate", "format"), [(16000, "S16_LE"), (44100, "S32_LE")])
+async def test_a_card_that_insists_on_its_rate_and_format(policy, pipewire, tmp_path, rate, format):
+    env = with_cards(pipewire, tmp_path, fussy=f"rate {rate} format {format} channels 2")
+    audio = {"input": "Fussy", "output": "fussy", "input_channel": 1, "chime": False}
+    async with simulate(policy | {"audio": audio}, env=env) as sim:
+        await sim.until(lambda state: set(state["audio"].values()) == {"ok"})
+        a = await sim.connect("a")
+        pipewire.say(clip("alexa-stop"))
+        dialog, _ = await a.signal("DialogStarted")
+        with pipewire.recording() as played:
+            await write(stream := await a.agent("OpenSpeaker", dialog, 22050, 1), pcm(tone(0.5, 1000, 22050)))
+            await read(stream)
+            assert strength(played(), 1000, RATE) > 0.1
