@@ -5,18 +5,15 @@ import secrets
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from maxd.sdk import MaxdError, write_atomically
+from maxd_agents.stored import Versioned, read
 
 FORMAT = 1
 
 
-class Header(BaseModel):
-    format: int
-
-
-class Identity(Header):
+class Identity(Versioned):
     key: Annotated[str, Field(pattern=r"^[A-Za-z0-9+/]{43}=$", repr=False)]
     mac: Annotated[str, Field(pattern=r"^[0-9a-f]{12}$")]
     """Made up: Home Assistant tells devices apart by it, and two agents share one network card."""
@@ -29,17 +26,12 @@ class Identity(Header):
 def load(path: Path) -> Identity:
     """The stored one, or a new one that is yet to be saved."""
     try:
-        data = path.read_bytes()
-        if Header.model_validate_json(data).format > FORMAT:
-            raise MaxdError(f"{path} was written by a later release: upgrade")
-        return Identity.model_validate_json(data)
-    except FileNotFoundError:
-        key = base64.b64encode(secrets.token_bytes(32)).decode()
-        return Identity(format=FORMAT, key=key, mac=f"02{secrets.token_hex(5)}")  # 02: no maker's range
-    except OSError as error:
-        raise MaxdError(f"cannot read {path}: {error.strerror}") from None
+        if identity := read(path, Identity, FORMAT):
+            return identity
     except ValidationError:
         raise MaxdError(f"{path} is damaged: restore it, or remove it and add the device again") from None
+    key = base64.b64encode(secrets.token_bytes(32)).decode()
+    return Identity(format=FORMAT, key=key, mac=f"02{secrets.token_hex(5)}")  # 02: no maker's range
 
 
 def save(path: Path, identity: Identity) -> None:

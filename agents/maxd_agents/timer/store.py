@@ -8,7 +8,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, FiniteFloat, ValidationError
 
-from maxd.sdk import MaxdError, printable, write_atomically
+from maxd.sdk import printable, write_atomically
+from maxd_agents.stored import Versioned, read
 
 log = logging.getLogger(__name__)
 
@@ -26,33 +27,23 @@ class Timer:
         return self.due - time.monotonic()
 
 
-class Header(BaseModel):
-    format: int
-
-
 class Entry(BaseModel):
     length: FiniteFloat
     rings_at: FiniteFloat
 
 
-class File(Header):
+class File(Versioned):
     timers: list[Entry]
 
 
 def load(path: Path) -> list[Timer]:
     try:
-        data = path.read_bytes()
-        if Header.model_validate_json(data).format > FORMAT:
-            raise MaxdError(f"{path} was written by a later release: upgrade, or remove it")
-        entries = File.model_validate_json(data).timers
-    except FileNotFoundError:
-        return []
-    except OSError as error:
-        raise MaxdError(f"cannot read {path}: {error.strerror}") from None
+        file = read(path, File, FORMAT)
     except ValidationError:
         aside = path.replace(path.with_suffix(".damaged"))
         log.error("%s", printable(f"{path} is damaged, so its timers will not ring: it is kept as {aside.name}"))
         return []
+    entries = file.timers if file else []
     # A clock that starts in the past must not make a timer longer than it ever was.
     return [Timer(e.length, time.monotonic() + min(e.length, e.rings_at - time.time())) for e in entries]
 
