@@ -10,11 +10,11 @@ from pathlib import Path
 
 import click
 
-from maxd.sdk import MaxdError
+from maxd.sdk import MaxdError, printable
 from maxd_agents.speech import Speech, models, service
 
 
-@click.command()
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--fetch", is_flag=True, help="Only fetch the models.")
 @click.option(
     "--models",
@@ -39,7 +39,7 @@ def main(fetch: bool, folder: Path) -> None:
             with suppress(asyncio.CancelledError, KeyboardInterrupt):
                 asyncio.run(service.serve(Speech(), folder, ready=lambda: click.echo("ready")))
     except MaxdError as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException(printable(error)) from None
 
 
 def _stop_with_parent() -> None:

@@ -12,7 +12,7 @@ from maxd.sdk import MaxdError
 
 
 def default_folder() -> Path:
-    return Path(os.environ.get("MAXD_SPEECH_MODELS") or platformdirs.user_data_path("maxd") / "speech")
+    return Path(os.environ.get("MAXD_SPEECH_MODELS") or platformdirs.user_data_path("maxd") / "speech").expanduser()
 
 
 @dataclass(frozen=True)
