@@ -1,7 +1,6 @@
 """openWakeWord's word models. Each scores the last few embeddings, and keeps no state."""
 
 import math
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from maxd.errors import MaxdError
 from maxd.extras import require
 from maxd.hearing.arrays import Floats, aligned, load_weights
 from maxd.hearing.features import EMBEDDING
+from maxd.models.runtime import onnx_session
 
 LONGEST = 64  # embeddings, which is five seconds
 
@@ -68,13 +68,7 @@ def _built_in(path: Path) -> Head:
 
 def _onnx(path: Path) -> Head:
     require("onnx", "onnxruntime")
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # it reports home otherwise
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.inter_op_num_threads = options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    session = onnx_session(path)
     source = session.get_inputs()[0]
     length, name = _length(path, source.shape), source.name
     return Head(length, lambda windows: [_only(session.run(None, {name: each[None]})[0]) for each in windows])

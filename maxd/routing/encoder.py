@@ -2,13 +2,13 @@
 
 import hashlib
 import io
-import os
 import zipfile
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from maxd.models.runtime import onnx_session
 from maxd.routing.model import TOKENIZER, network_in
 from maxd.storage import write_atomically
 
@@ -25,19 +25,13 @@ def unit(vectors: Vectors) -> Vectors:
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
         import tokenizers
 
         network = network_in(folder) or folder
         tokenizer = tokenizers.Tokenizer.from_file(str(folder / TOKENIZER))
         tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
+        self._session = onnx_session(network)
         self._inputs = [input.name for input in self._session.get_inputs()]
         with network.open("rb") as file:
             self._identity = hashlib.file_digest(file, "sha256")
