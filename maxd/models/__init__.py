@@ -2,6 +2,9 @@
 
 import os
 import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -83,6 +86,17 @@ def fetch() -> None:
     from maxd.models.download import fetch_into
 
     fetch_into(model_folder())
+
+
+@contextmanager
+def staging(folder: Path) -> Iterator[Path]:
+    """A place to download into. Inside `folder`, so that one we cannot write fails first, and moving in is atomic."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".fetch-") as name:
+            yield Path(name)
+    except OSError as error:
+        raise MaxdError(f"cannot fill {folder}: {error.strerror}; MAXD_MODELS names another folder") from None
 
 
 def _plain(name: str) -> str:

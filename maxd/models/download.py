@@ -3,14 +3,13 @@
 import shutil
 import subprocess
 import sys
-import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from maxd.errors import MaxdError
-from maxd.models import DEFAULT_WORDS, FRONT_END, LICENCE, convert
+from maxd.models import DEFAULT_WORDS, FRONT_END, LICENCE, convert, staging
 
 # The last release whose wheel holds the models.
 RELEASE = "openwakeword==0.5.1"
@@ -19,21 +18,15 @@ SHA256 = "015467e49f08b0ef8efa433690ce70566abb72f7c36501a6fa893762b4ddc559"
 
 def fetch_into(folder: Path) -> None:
     click.echo(LICENCE, err=True)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        # Beside the models, so that a folder we cannot write fails before the download, and moving in is atomic.
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".fetch-") as name:
-            work = Path(name)
-            click.echo(f"[1/2] Downloading {RELEASE} (17 MB)", err=True)
-            source = _unpack_wheel(work) / "openwakeword/resources/models"
-            click.echo(f"[2/2] Converting {', '.join(DEFAULT_WORDS)}", err=True)
-            convert.front_end(source / "melspectrogram.onnx", source / "embedding_model.onnx", work / FRONT_END)
-            for word in DEFAULT_WORDS:
-                convert.word(source / f"{word}_v0.1.onnx", work / f"{word}.npz")
-            for file in work.glob("*.npz"):
-                file.replace(folder / file.name)
-    except OSError as error:
-        raise MaxdError(f"cannot fill {folder}: {error.strerror}; MAXD_MODELS names another folder") from None
+    with staging(folder) as work:
+        click.echo(f"[1/2] Downloading {RELEASE} (17 MB)", err=True)
+        source = _unpack_wheel(work) / "openwakeword/resources/models"
+        click.echo(f"[2/2] Converting {', '.join(DEFAULT_WORDS)}", err=True)
+        convert.front_end(source / "melspectrogram.onnx", source / "embedding_model.onnx", work / FRONT_END)
+        for word in DEFAULT_WORDS:
+            convert.word(source / f"{word}_v0.1.onnx", work / f"{word}.npz")
+        for file in work.glob("*.npz"):
+            file.replace(folder / file.name)
     click.echo(f"The models are in {folder}", err=True)
 
 

@@ -2,17 +2,18 @@
 
 import os
 import re
-import tempfile
+from importlib.util import find_spec
 from pathlib import Path
 
 from maxd.errors import MaxdError
 from maxd.extras import require
-from maxd.models import model_folder
+from maxd.models import model_folder, staging
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 NO_MODEL = "none"
 TOKENIZER = "tokenizer.json"
 NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+RUNTIME = ("onnxruntime", "tokenizers")
 HUB_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}")
 
 
@@ -40,13 +41,18 @@ def find(name: str, base: Path) -> Path | None:
     """The folder of a model that can run, or None for `none`. Otherwise the error says what to do."""
     if name == NO_MODEL:
         return None
-    require("routing", "onnxruntime", "tokenizers")
+    require("routing", *RUNTIME)
     folder = folder_of(name, base)
     if missing(name):
-        raise MaxdError(f"the model {name} is not in {folder.parent}: run `maxd models fetch`")
+        option = "" if name == DEFAULT_MODEL else f" --router {name}"
+        raise MaxdError(f"the model {name} is not in {folder.parent}: run `maxd models fetch{option}`")
     if not network_in(folder):
         raise MaxdError(f"{folder} is not a sentence model: it needs {TOKENIZER} and model.onnx")
     return folder.absolute()
+
+
+def can_run() -> bool:
+    return all(map(find_spec, RUNTIME))
 
 
 def missing(name: str = DEFAULT_MODEL) -> bool:
@@ -64,25 +70,22 @@ def fetch(name: str = DEFAULT_MODEL) -> None:
 
     folder = folder_of(name)
     click.echo(f"Downloading {name} from huggingface.co into {folder}", err=True)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix=".fetch-") as work:
-            for file in _download(name, work):
-                (folder / file).parent.mkdir(exist_ok=True)
-                Path(work, file).replace(folder / file)
-    except OSError as error:
-        raise MaxdError(f"cannot fill {folder}: {error.strerror}; MAXD_MODELS names another folder") from None
+    with staging(folder) as work:
+        for file in _download(name, work):
+            (folder / file).parent.mkdir(exist_ok=True)
+            (work / file).replace(folder / file)
 
 
-def _download(name: str, work: str) -> list[str]:
+def _download(name: str, work: Path) -> list[str]:
     from huggingface_hub import hf_hub_download, list_repo_files
 
+    token = False if name == DEFAULT_MODEL else None  # that one is public, so the user's token has no reason to travel
     try:
-        offered = list_repo_files(name)
+        offered = list_repo_files(name, token=token)
         files = [TOKENIZER, *(file for file in NETWORKS if file in offered)][:2]
         if len(files) == 2 and TOKENIZER in offered:
             for file in files:
-                hf_hub_download(name, file, local_dir=work)
+                hf_hub_download(name, file, local_dir=work, token=token)
             return files
     except Exception as error:  # the hub's client also raises those of whichever HTTP library it has
         cause = str(error).partition("\n")[0]

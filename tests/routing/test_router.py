@@ -129,7 +129,8 @@ async def test_a_selector_that_cannot_be_loaded_leaves_the_rules(start):
 
 
 @pytest.mark.parametrize(
-    ("name", "advice"), [("some/model", "maxd models fetch"), ("./empty", "tokenizer.json"), ("./bad", "cannot run")]
+    ("name", "advice"),
+    [("some/model", "maxd models fetch --router some/model"), ("./empty", "tokenizer.json"), ("./bad", "cannot run")],
 )
 async def test_without_a_model_words_are_matched_and_the_status_says_why(start, tmp_path, name, advice):
     (tmp_path / "bad").mkdir()
