@@ -59,7 +59,7 @@ async def _live(scene: Scene, stage: Stage) -> None:
 async def _act_out(scene: Scene, stage: Stage, out: Path) -> None:
     _make_folder(out)
     await stage.start(scene.agents)
-    click.echo("A recorded voice speaks in a simulated room, whose microphone also hears the speaker.\n")
+    click.echo("A synthetic voice speaks in a simulated room, whose microphone also hears the speaker.\n")
     stage.simulation.room.echo = ECHO
     with stage.simulation.room.recording() as recording:
         director = Director(stage, recording, click.echo)

@@ -8,7 +8,7 @@ import soundfile
 
 from maxd.demo import director
 from maxd.demo.scenes import SCENES
-from maxd.demo.stage import open_stage
+from maxd.demo.stage import fetch_models, open_stage
 from maxd.errors import MaxdError
 
 DEMO = [sys.executable, "-m", "maxd", "demo"]
@@ -57,3 +57,11 @@ def test_the_shopping_scene_happens(tmp_path):
     assert result.returncode == 0, result.stdout + result.stderr
     assert "asks whether shop may share amount_due with payment" in result.stdout
     assert "barge-in" not in result.stdout
+
+
+def test_a_missing_extra_is_named_before_any_download(monkeypatch, tmp_path):
+    monkeypatch.setenv("MAXD_MODELS", str(tmp_path))
+    monkeypatch.setitem(sys.modules, "tokenizers", None)
+    with pytest.raises(MaxdError, match="extra 'demo'"):
+        fetch_models()
+    assert not list(tmp_path.iterdir())
