@@ -6,14 +6,12 @@ from pathlib import Path
 
 import click
 
-from maxd.cli.options import bus_option
+from maxd.cli.options import bus_option, config_option
 from maxd.text import printable
 
 
 @click.command()
-@click.option(
-    "--config", type=click.Path(path_type=Path), default="/etc/maxd/policy.yaml", show_default=True, help="The policy."
-)
+@config_option
 @bus_option
 @click.option("--verbose", is_flag=True, help="Also log every change of focus.")
 def run(config: Path, bus: str, verbose: bool) -> None:

@@ -1,5 +1,7 @@
 """A command for each method of the device."""
 
+import re
+
 import click
 
 from maxd.cli.options import bus_option, call_device
@@ -28,7 +30,10 @@ def stop(alerts: bool, bus: str) -> None:
 @click.argument("value", type=float, required=False)
 @bus_option
 def control(name: str, value: float | None, bus: str) -> None:
-    """Invoke a universal command, such as pause or next, on whichever claim holds it."""
+    """Invoke a universal command, such as pause or next.
+
+    It goes to whichever claim holds it.
+    """
     if not call_device(bus, "InvokeControl", name, {"value": value}):
         raise MaxdError(f"nothing offers {name} now")
 
@@ -48,15 +53,19 @@ def unmute(bus: str) -> None:
 
 
 @click.command()
-@click.argument("level", required=False)
+@click.argument("level", type=str.lower, required=False)
 @bus_option
 def volume(level: str | None, bus: str) -> None:
-    """Show the speaker's volume, or set it: 0 to 1, a percentage such as 40%, up or down."""
+    """Show or set the speaker's volume.
+
+    LEVEL is 0 to 1, a percentage such as 40%, up or down.
+    """
     if level in ("up", "down"):
         call_device(bus, "InvokeControl", f"volume_{level}", {})
     elif level is not None:
-        number = click.FLOAT(level.removesuffix("%"))
-        call_device(bus, "SetVolume", number / 100 if level.endswith("%") else number)
+        if not (match := re.fullmatch(r"(\d*\.?\d+)(%?)", level)):  # float() would take the step +10% for a level
+            raise MaxdError(f"the volume is 0 to 1, a percentage such as 40%, up or down, not '{level}'")
+        call_device(bus, "SetVolume", float(match[1]) / (100 if match[2] else 1))
     click.echo(f"{call_device(bus, 'GetState')['volume']:.0%}")
 
 
@@ -91,7 +100,10 @@ def reload(bus: str) -> None:
 @click.argument("answer", type=click.BOOL, default="yes")
 @bus_option
 def confirm(answer: bool, bus: str) -> None:
-    """Answer the question of consent that the user is being asked, as the device's button does: yes or no."""
+    """Answer the question of consent that the user is being asked.
+
+    ANSWER is yes, which is the default and what the device's button says, or no.
+    """
     call_device(bus, "Confirm", answer)
 
 

@@ -20,8 +20,9 @@ COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 @click.option("--silent", is_flag=True, help="Play no test sound.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a finding: verdict, area, text, fix.")
 def doctor(config: Path | None, bus: str, silent: bool, as_json: bool) -> None:
-    """Check policy, models, bus, permissions, cards, levels and the loop from speaker to microphone.
+    """Find faults, and say how to fix each.
 
+    It checks policy, models, bus, permissions, cards, levels and the loop from speaker to microphone.
     It plays four seconds of soft noise, stores no audio, and exits with 1 if it finds a fault.
     """
     from maxd.doctor.checks import Doctor  # numpy

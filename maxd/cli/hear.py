@@ -36,7 +36,10 @@ def hear(
     as_json: bool,
     plot: Path | None,
 ) -> None:
-    """Finds wake words in WAV, FLAC or Ogg files, exactly as the daemon would."""
+    """Find wake words in recordings, as the daemon would.
+
+    FILES are WAV, FLAC or Ogg.
+    """
     from maxd.hearing.path import Hearing
     from maxd.hearing.recording import check_readable, hear_file
 

@@ -20,7 +20,7 @@ FRAME = 0.16  # two readings
 @click.command()
 @bus_option
 def monitor(bus: str) -> None:
-    """Watch claims, levels, wake scores and echo reduction, until Ctrl-C."""
+    """Watch claims, levels, wake scores and echo, until Ctrl-C."""
     call_device(bus, "GetState")  # the wrong bus or a lack of rights is an error, as for any command
     with contextlib.suppress(asyncio.CancelledError):
         asyncio.run(_watch(bus, Console()))

@@ -1,6 +1,7 @@
 """What several commands share."""
 
 import asyncio
+from pathlib import Path
 from typing import Any
 
 import click
@@ -17,6 +18,9 @@ bus_option = click.option(
     show_default=True,
     show_envvar=True,
     help="system, session or an address.",
+)
+config_option = click.option(
+    "--config", type=click.Path(path_type=Path), default="/etc/maxd/policy.yaml", show_default=True, help="The policy."
 )
 
 

@@ -6,16 +6,14 @@ from pathlib import Path
 import click
 
 from maxd import extras
-from maxd.cli.options import bus_option
+from maxd.cli.options import bus_option, config_option
 from maxd.control import logs
 from maxd.policy.boards import read_policy
 from maxd.policy.document import Document
 
 
 @click.command()
-@click.option(
-    "--config", type=click.Path(path_type=Path), default="/etc/maxd/policy.yaml", show_default=True, help="The policy."
-)
+@config_option
 @bus_option
 @click.option("--off", is_flag=True, help="Only turn off the lights that a killed panel left on.")
 def panel(config: Path, bus: str, off: bool) -> None:

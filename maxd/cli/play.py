@@ -23,7 +23,10 @@ from maxd.sdk.sounds import open_sound
 )
 @bus_option
 def play(file: Path, type: str, bus: str) -> None:
-    """Play a WAV, FLAC, Ogg or MP3 file as the device, and wait until it has been heard."""
+    """Play a sound file, and wait until it has been heard.
+
+    FILE is WAV, FLAC, Ogg or MP3.
+    """
 
     async def announce() -> None:
         # Opened first: asking for the speaker may end another announcement, which a bad file should not.

@@ -12,12 +12,20 @@ from rich.text import Text
 from maxd.cli.options import bus_option, call_device
 from maxd.text import printable
 
+# --bus may stand before a subcommand or after it.
+own_bus_option = click.option(
+    "--bus", callback=lambda context, _, bus: bus or context.obj, help="As for maxd privacy, whose choice it overrides."
+)
+
 
 @click.group(invoke_without_command=True)
 @bus_option
 @click.pass_context
 def privacy(context: click.Context, bus: str) -> None:
-    """List which agent got what kind of data, when and why, and the answers that are remembered."""
+    """Show and limit what agents share.
+
+    With no command, list which agent got what kind of data, when and why, and the answers that are remembered.
+    """
     context.obj = bus
     if context.invoked_subcommand is None:
         held = call_device(bus, "GetPrivacy")
@@ -42,11 +50,11 @@ def _show(title: str, last_heading: str, rows: list[tuple[dict[str, Any], object
 @click.argument("giver")
 @click.argument("receiver")
 @click.argument("layers", nargs=-1)
-@click.pass_obj
+@own_bus_option
 def revoke(bus: str, giver: str, receiver: str, layers: tuple[str, ...]) -> None:
-    """Let nothing more pass from GIVER to RECEIVER, whatever the policy says.
+    """Let nothing more pass from GIVER to RECEIVER.
 
-    LAYERS narrows that to some of audio, text, intent, result, history and data.
+    That holds whatever the policy says. LAYERS narrows it to some of audio, text, intent, result, history and data.
     """
     call_device(bus, "Revoke", giver, receiver, layers)
 
@@ -54,21 +62,24 @@ def revoke(bus: str, giver: str, receiver: str, layers: tuple[str, ...]) -> None
 @privacy.command()
 @click.argument("giver", default="")
 @click.argument("receiver", default="")
-@click.pass_obj
+@own_bus_option
 def reset(bus: str, giver: str, receiver: str) -> None:
-    """Forget answers and revocations, for everyone or for one pair, so that the policy decides again."""
+    """Forget answers and revocations, so that the policy decides.
+
+    GIVER and RECEIVER narrow that to one giver, or one pair.
+    """
     call_device(bus, "ResetConsent", giver, receiver)
 
 
 @privacy.command()
-@click.pass_obj
+@own_bus_option
 def export(bus: str) -> None:
     """Print the record and the answers as JSON."""
     click.echo(json.dumps(call_device(bus, "GetPrivacy"), indent=2))
 
 
 @privacy.command()
-@click.pass_obj
+@own_bus_option
 def erase(bus: str) -> None:
     """Erase the record, every yes, and all items and history. Refusals stay."""
     call_device(bus, "Erase")

@@ -40,7 +40,10 @@ FILE = click.Path(path_type=Path)
 def route(
     manifests: tuple[Path, ...], more: tuple[Path, ...], policy: Path | None, as_json: bool, **context: Any
 ) -> None:
-    """Shows which agents would get each request on standard input, one a line, and why."""
+    """Show which agents would get a request, and why.
+
+    It reads a request a line from standard input.
+    """
     if not (manifests or policy):
         raise click.UsageError("give --manifest or --policy, and the requests on standard input")
     declared = _read(manifests + more)
@@ -52,7 +55,7 @@ def route(
     for id in filter(None, [context["continuing"], context["linked"]]):
         if id not in agents:
             raise MaxdError(f"there is no agent {id}; {suggest(id, agents)}")
-    if (declared or given) and routing.model == model.DEFAULT_MODEL and model.missing():
+    if (declared or given) and routing.model == model.DEFAULT_MODEL and model.can_run() and model.missing():
         try:
             model.fetch()
         except MaxdError as error:

@@ -13,7 +13,7 @@ from maxd.text import printable
 @click.option("--json", "as_json", is_flag=True, help="Print the state as GetState gives it.")
 @bus_option
 def status(as_json: bool, bus: str) -> None:
-    """Show who has the floor, what plays, and the health of agents and audio."""
+    """Show the claims, and the health of agents and audio."""
     state = call_device(bus, "GetState")
     if as_json:
         return click.echo(json.dumps(state))

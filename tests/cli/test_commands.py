@@ -35,6 +35,14 @@ async def test_each_device_method_has_a_command():
         assert await run("wake a") == (0, "")
         assert [(await run(f"volume {level}"))[1] for level in ("40%", "up", "0.25")] == ["40%\n", "50%\n", "25%\n"]
         assert await run("volume 40") == (1, "Error: the volume is a value from 0 to 1\n")
+        assert await run("volume +10%") == (
+            1,
+            "Error: the volume is 0 to 1, a percentage such as 40%, up or down, not '+10%'\n",
+        )
+        assert [(await run(f"volume {level}"))[1] for level in (".35", "Down")] == ["35%\n", "25%\n"]
+        for line in (f"privacy export --bus {sim.bus}", f"privacy --bus {sim.bus} export"):
+            code, output = await asyncio.to_thread(maxd, *line.split(), env=sim.env | {"MAXD_BUS": "unix:path=/none"})
+            assert (code, json.loads(output)["record"]) == (0, [])
         await run("mute")
         status = (await run("status"))[1]
         for line in ("a: dialog, started", "a: alerts, background, attenuate", "away: absent", "volume 25%", "MUTED"):
@@ -81,3 +89,9 @@ def test_check_loads_the_models(tmp_path):
 def test_every_command_has_help():
     code, output = maxd("--help")
     assert (code, "privacy" in output) == (0, True)
+    assert [line for line in output.partition("Commands:")[2].splitlines() if line.endswith("...")] == []
+
+
+def test_a_router_model_that_cannot_be_fetched_is_refused():
+    code, output = maxd("models", "fetch", "--router", "all-MiniLM")
+    assert (code, "expected OWNER/NAME" in output) == (2, True)
