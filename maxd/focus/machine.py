@@ -174,7 +174,7 @@ class Machine:
 
     def _check_reachable(self, agent: str) -> None:
         if agent == DEVICE or agent not in self.board.rules.actors:
-            raise InvalidArgument("the policy has no such agent")
+            raise InvalidArgument(f"the policy has no agent {agent[:40]!r}")
         if agent not in self.board.reachable():
             raise Denied(f"{agent} is not running")
         self._check_setup(agent)
@@ -387,7 +387,7 @@ class Machine:
 
     def enter_setup(self, actor: str) -> None:
         if actor not in self.board.rules.actors:
-            raise InvalidArgument("the policy has no such agent")
+            raise InvalidArgument(f"the policy has no agent {actor[:40]!r}")
         self.end_all([*self.board.waiting, *reversed(self.board.claims)], Reason.SETUP)
         self.board.setup = Setup(actor, self.now)
 

@@ -35,7 +35,7 @@ def install_program(system: System, say: Callable[[str], None]) -> None:
         return say(
             'This is the installed copy, so the program stays as it is. To upgrade: sudo "PATH/TO/NEW/maxd" install'
         )
-    python = _interpreter()
+    python = service_interpreter()
     if not os.path.lexists(system.root / python.relative_to("/")):
         say(f"The image has no {python} yet: install {PYTHON} in it.")
     say(f"Copying the program from {sys.prefix} to {PROGRAM}")
@@ -53,7 +53,7 @@ def install_program(system: System, say: Callable[[str], None]) -> None:
     return delete(old)
 
 
-def _interpreter() -> Path:
+def service_interpreter() -> Path:
     """Compiled packages fit any Python of the same minor version."""
     own = Path(sys.executable).resolve()
     for python in (own, Path("/usr/bin", PYTHON), Path("/usr/local/bin", PYTHON)):

@@ -30,6 +30,8 @@ class Section(BaseModel):
 
 
 def suggest(typed: str, known: list[str]) -> str:
+    if not known:
+        return "there are none"
     nearest = get_close_matches(typed.lower(), known, n=1)
     return f"did you mean {nearest[0]}?" if nearest else f"expected one of {', '.join(known)}"
 

@@ -47,6 +47,10 @@ class Session:
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def open(self) -> None:
+        try:
+            (await Proxy.connect(self._bus)).close()
+        except DaemonUnavailable as error:  # on the wrong bus, it would wait for ever with no word
+            log.warning("%s: waiting, since %s", self.id, printable(error))
         await self._join()
         self.spawn(self._stay_joined())
 

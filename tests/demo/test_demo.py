@@ -38,7 +38,7 @@ def test_with_a_sound_card_it_is_live_and_records_nothing(pipewire, tmp_path):
         assert any(text in line for line in demo.stdout)
 
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "cwd": tmp_path}
-    with subprocess.Popen(["timeout", "--foreground", "300", *DEMO], env=os.environ | pipewire.env, **options) as demo:
+    with subprocess.Popen(["timeout", "--foreground", "120", *DEMO], env=os.environ | pipewire.env, **options) as demo:
         try:
             read_until("Ctrl-C")
             pipewire.say(director.clip("Alexa, play music"))

@@ -10,6 +10,8 @@ import pytest
 from packaging.requirements import Requirement
 
 from maxd import models
+from maxd.errors import MaxdError
+from maxd.install.program import service_interpreter
 
 
 def requirements_of(name, found):
@@ -79,6 +81,10 @@ def first_install(environment, tmp_path_factory):
         pytest.skip("needs root, and systemd's tools")
     if models.missing():
         pytest.skip("needs maxd models fetch")
+    try:
+        service_interpreter()
+    except MaxdError as error:
+        pytest.skip(str(error))
     image = Image(tmp_path_factory.mktemp("image"), environment)
     image.output = image.maxd("install", env=os.environ | {"MAXD_MODELS": str(models.model_folder())})
     return image
