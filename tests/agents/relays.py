@@ -16,7 +16,7 @@ TRUST = dict.fromkeys(["text", "intent", "result", "history"], "always")
 class Talk:
     def __init__(self, sim, stack):
         self.sim, self._stack = sim, stack
-        self.lines, self.said, self.played = [], [], []
+        self.lines, self.said = [], []
 
     async def start(self, command, *arguments):
         """Runs what `command` builds from `arguments` in this process, as the agent `remote`."""
@@ -48,7 +48,7 @@ class Talk:
         return await self.finish()
 
     async def hears(self, sentence):
-        await until(lambda: sentence in self.played)
+        await until(lambda: sentence in self.said)
         await self.sim.until(lambda state: state["dialog"]["state"] == "speaking")
 
     async def delegate(self, text, to=()):
@@ -76,7 +76,6 @@ async def talking(monkeypatch):
         async def read(phrasebook, text, voice=""):
             talk.said.append(text)
             yield Spoken(pcm(tone(0.01)), 16000, 1)
-            talk.played.append(text)
 
         monkeypatch.setattr(Conversation, "listen", listen)
         monkeypatch.setattr(Phrasebook, "read", read)

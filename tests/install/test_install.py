@@ -91,7 +91,7 @@ def test_a_python_that_only_a_home_has_is_refused_with_the_fix(monkeypatch, tmp_
     monkeypatch.setattr("sys.executable", str(tmp_path / "python"))
     monkeypatch.setattr(program, "PYTHON", "python3.99")
     with pytest.raises(MaxdError, match="made with /usr/bin/python3"):
-        program._interpreter()
+        program.service_interpreter()
 
 
 @needs_systemd

@@ -46,15 +46,15 @@ class ChatAssistant(Relay):
         messages = [*prompt, *self._history.messages(), {"role": "user", "content": text}]
         said: list[str] = []
         dialog, voiced = conversation.dialog, self._voiced(messages, conversation.voice)
-        try:
-            async with aclosing(voiced), aclosing(_ahead(voiced, dialog)) as ready:
+        async with aclosing(voiced), aclosing(_ahead(voiced, dialog)) as ready:
+            try:
                 async for sentence, spoken in ready:
                     said.append(sentence)
                     await dialog.speak(*spoken)
-        finally:
-            answer = " ".join(filter(None, said))
-            if answer:
-                self._history.add(text, answer)
+            finally:  # before the stream is closed, by which time the dialog that barged in may have asked
+                answer = " ".join(filter(None, said))
+                if answer:
+                    self._history.add(text, answer)
         if not answer:
             raise RemoteError("its reply has nothing to say")
         await conversation.note("agent", answer)
