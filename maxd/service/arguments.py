@@ -8,12 +8,13 @@ from dbus_fast import Variant
 from pydantic_core import from_json
 
 from maxd.errors import InvalidArgument, LimitExceeded
+from maxd.routing.router import MAX_TEXT
 
 Term = TypeVar("Term", bound=StrEnum)
 
 Options = dict[str, Variant]
 
-MAX_TERMS, MAX_NAME, MAX_TEXT, MAX_JSON = 64, 128, 2000, 65536
+MAX_TERMS, MAX_NAME, MAX_JSON = 64, 128, 65536
 NUMBERS = "dyqnuixt"
 
 

@@ -38,8 +38,7 @@ class Context1(Handler):
 
     def share_item(self, client: Client, name: str, agent: str, purpose: str, options: Options) -> None:
         writable = arguments.options(options, writable="b").get("writable", False)
-        if agent not in self._core.policy.agents:
-            raise InvalidArgument(f"the policy has no agent {arguments.quoted(agent)}")
+        agent = self._agent(agent)
         self._own_item(client.actor, name).grants[agent] = Grant(arguments.name(purpose), writable)
 
     def read_item(self, client: Client, name: str, purpose: str) -> Coroutine[Any, Any, dict[str, Any]]:

@@ -81,10 +81,9 @@ class Device1(Handler):
         }
 
     def revoke(self, _: Client, giver: str, receiver: str, layers: list[str]) -> None:
-        for agent in (giver, receiver):
-            if agent not in self._core.policy.agents:
-                raise InvalidArgument(f"the policy has no agent {arguments.quoted(agent)}")
-        self._core.privacy.revoke(giver, receiver, arguments.terms(Layer, layers) or list(Layer))
+        self._core.privacy.revoke(
+            self._agent(giver), self._agent(receiver), arguments.terms(Layer, layers) or list(Layer)
+        )
 
     def reset_consent(self, _: Client, giver: str, receiver: str) -> None:
         self._core.privacy.reset(giver, receiver)

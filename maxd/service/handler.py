@@ -23,6 +23,11 @@ class Handler:
     def _claim(self, client: Client, id: int) -> Claim:
         return client.claim(id, self._core.board.all_claims)
 
+    def _agent(self, agent: str) -> str:
+        if agent not in self._core.policy.agents:
+            raise InvalidArgument(f"the policy has no agent {arguments.quoted(agent)}")
+        return agent
+
     def _own_item(self, agent: str, name: str) -> Item:
         if item := self._core.items.find(f"{agent}.{name}"):
             return item
