@@ -44,6 +44,7 @@ class Core:
         self._tasks: set[asyncio.Task[None]] = set()
         self._sweep: asyncio.TimerHandle | None = None
         self.journal = Journal()
+        self.reloads = 0
         self.asking = asyncio.Lock()
         """Held while the user is asked for consent."""
         loaded = load_policy(policy_file, system_bus=system_bus)
@@ -162,6 +163,7 @@ class Core:
             raise
         self.machine.set_rules(loaded.policy.rules())
         self._adopt(loaded)
+        self.reloads += 1
         self.reloaded()
         self.journal.note("reloaded", policy=str(self._policy_file))
 

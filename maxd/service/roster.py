@@ -148,7 +148,7 @@ class Roster:
         }
         for id, client in self.agents.items():
             presence[id] = "unresponsive" if client.unresponsive else "running"
-        return describe(self._core, presence, dict(self._missed_deadlines))
+        return describe(self._core, presence, self._missed_deadlines)
 
     def watch(self, client: Client) -> None:
         self._watchers.add(client)

@@ -1,52 +1,73 @@
-"""The device's state as `GetState` and `StateChanged` give it."""
+"""The device's state as `GetState` and `StateChanged` give it.
 
-from typing import Any
+With a subscriber this is built at every step, before the caller has its reply, so the usual keys are wrapped by hand.
+"""
+
+from functools import lru_cache
 
 from dbus_fast import Variant
 
-from maxd.bus.interfaces import records, variants
+from maxd.bus.interfaces import variants
 from maxd.control.core import Core
-from maxd.focus.claims import Activity
+from maxd.focus.claims import Activity, Turn
 from maxd.focus.terms import Permission
 
-
-def describe(core: Core, presence: dict[str, str], missed_deadlines: dict[str, int]) -> dict[str, Variant]:
-    board, turn = core.board, core.board.turn
-    audio = {part.name: part.status for part in (core.speaker, core.microphone)}
-    glitches = {part.name: part.health.glitches for part in (core.speaker, core.microphone) if part.health.glitches}
-    return variants(
-        {
-            "dialog": turn and {"id": turn.id, "agent": turn.agent, "state": turn.state},
-            "suspended": [host.agent for host in board.dialog.turns[:-1]] or None if board.dialog else None,
-            "consent": {**(turn.cause or {}), "awaits_answer": turn.awaits_answer}
-            if turn and turn.asks_consent
-            else None,
-            "activities": records([_activity(activity) for activity in board.activities]),
-            "controls": list(board.holders()),
-            "experiences": records([experience._asdict() for experience in board.experiences()]),
-            "muted": board.muted,
-            "volume": float(board.volume),
-            "agents": Variant("a{ss}", presence, False),
-            "audio": Variant("a{ss}", audio, False),
-            # The rest are left out while there is nothing to say.
-            "setup": board.setup and board.setup.actor,
-            "own_wake_engines": [id for id in presence if board.allows(id, Permission.OWN_WAKE_ENGINE)] or None,
-            "missed_deadlines": Variant("a{su}", missed_deadlines, False) if missed_deadlines else None,
-            "glitches": Variant("a{su}", glitches, False) if glitches else None,
-            "settings_problem": core.settings.problem or core.privacy.file.problem or None,
-            "router": core.router.status if core.router.status != "off" else None,
-        }
-    )
+State = dict[str, Variant]
 
 
-def _activity(activity: Activity) -> dict[str, Any]:
-    focus, mixing = activity.standing
-    held = activity.held or None
-    return {
-        "id": activity.id,
-        "agent": activity.agent,
-        "type": activity.type,
-        "focus": focus,
-        "mixing": mixing,
-        "held": held,
+def describe(core: Core, presence: dict[str, str], missed_deadlines: dict[str, int]) -> State:
+    board, speaker, microphone = core.board, core.speaker, core.microphone
+    experiences = [{"agent": _word(agent), "name": _word(name)} for agent, name in board.experiences()]
+    state = {
+        "activities": Variant("aa{sv}", list(map(_activity, board.activities)), False),
+        "controls": Variant("as", list(map(str, board.holders())), False),
+        "experiences": Variant("aa{sv}", experiences, False),
+        "muted": Variant("b", board.muted, False),
+        "volume": Variant("d", float(board.volume), False),
+        "agents": Variant("a{ss}", presence, False),
+        "audio": Variant("a{ss}", {speaker.name: speaker.status, microphone.name: microphone.status}, False),
     }
+    # The rest are left out while there is nothing to say.
+    if board.dialog:
+        *hosts, turn = board.dialog.turns
+        state["dialog"] = _turn(turn)
+        if hosts:
+            state["suspended"] = Variant("as", [host.agent for host in hosts])
+        if turn.asks_consent:
+            state["consent"] = Variant("a{sv}", variants({**(turn.cause or {}), "awaits_answer": turn.awaits_answer}))
+    if board.setup:
+        state["setup"] = _word(board.setup.actor)
+    if engines := [id for id in presence if board.allows(id, Permission.OWN_WAKE_ENGINE)]:
+        state["own_wake_engines"] = Variant("as", engines)
+    if missed_deadlines:
+        state["missed_deadlines"] = Variant("a{su}", dict(missed_deadlines))
+    if glitches := {part.name: part.health.glitches for part in (speaker, microphone) if part.health.glitches}:
+        state["glitches"] = Variant("a{su}", glitches)
+    if problem := core.settings.problem or core.privacy.file.problem:
+        state["settings_problem"] = _word(problem)
+    if (router := core.router.status) != "off":
+        state["router"] = _word(router)
+    if core.reloads:
+        state["policy_loads"] = Variant("u", core.reloads)
+    return state
+
+
+def _turn(turn: Turn) -> Variant:
+    fields = {"id": Variant("u", turn.id, False), "agent": _word(turn.agent), "state": _word(turn.state)}
+    return Variant("a{sv}", fields, False)
+
+
+def _activity(activity: Activity) -> State:
+    fields = {
+        "id": Variant("u", activity.id, False),
+        "agent": _word(activity.agent),
+        "type": _word(activity.type),
+        "focus": _word(activity.standing.focus),
+        "mixing": _word(activity.standing.mixing),
+    }
+    return fields | {"held": Variant("b", True)} if activity.held else fields
+
+
+@lru_cache
+def _word(text: str) -> Variant:
+    return Variant("s", str(text))
