@@ -4,7 +4,7 @@
 
 # The hardware. Its profile supplies the sound card, lights and buttons; what is set below wins over it.
 # aiy-voice-hat, respeaker-2mic-v1, respeaker-2mic-v2, respeaker-4mic, respeaker-lite, respeaker-usb-array,
-# usb-speakerphone, or the path of a profile of your own.
+# usb-speakerphone, or the path of a profile of your own. The first one also needs: systemctl start maxd-panel
 board: none
 
 # May one agent interrupt another's dialog: allow or deny. A wake word or button is a normal request.

@@ -1,6 +1,7 @@
 """`maxd run` and `maxd check`."""
 
 import asyncio
+import contextlib
 import sys
 from pathlib import Path
 
@@ -35,6 +36,11 @@ def check(file: Path, system: bool, as_json: bool) -> None:
     from maxd.policy.load import load_policy
 
     loaded = load_policy(file, system_bus=system, need_models=False)
+    if loaded.policy.panel.keys:
+        with contextlib.suppress(ImportError):  # only the extra 'panel' knows the names of keys
+            from maxd.panel.service import load
+
+            load(file)
     words = [binding.word for binding in loaded.bindings.values()]
     if fetched := [word for word in words if word.model.is_absolute()]:
         from maxd.hearing.path import Hearing  # numpy, which `run` must not import

@@ -25,4 +25,4 @@ def panel(config: Path, bus: str, off: bool) -> None:
     from maxd.panel import service
 
     logs.configure(verbose=False)
-    return service.turn_off(policy) if off else asyncio.run(service.serve(config, bus))
+    return service.turn_off(policy) if off else asyncio.run(service.Service(config, bus).run())

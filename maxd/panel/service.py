@@ -1,4 +1,4 @@
-"""The panel's life: follow the daemon, drive each part on its own, start afresh on SIGHUP."""
+"""The panel's life: follow the daemon, drive each part on its own, start afresh when the policy changes."""
 
 import asyncio
 import signal
@@ -27,11 +27,10 @@ log = structlog.get_logger()
 
 
 class Panel:
-    def __init__(self, policy: Policy, bus: str) -> None:
-        self._policy = policy
+    def __init__(self, policy: Policy, follower: Follower) -> None:
+        self._policy, self._follower = policy, follower
         self._colours = {id: rgb(agent.colour) for id, agent in policy.agents.items() if agent.colour}
         self._lights = list(lights_of(policy.panel))
-        self._follower, self._trouble = Follower(bus, self._paint), Trouble("daemon")
         self._tasks, self._one_at_a_time = asyncio.TaskGroup(), asyncio.Lock()
 
     async def run(self) -> None:
@@ -39,7 +38,6 @@ class Panel:
         panel = self._policy.panel
         presses = partial(Presses, hold_time=panel.hold_time, act=self._pressed)
         async with self._tasks:
-            self._tasks.create_task(self._follower.run())
             for light in self._lights:
                 self._start(light.name, light.run)
             for button in panel.buttons:
@@ -53,10 +51,8 @@ class Panel:
         trouble = Trouble(part)
         self._tasks.create_task(trouble.persist(partial(work, trouble)))
 
-    def _paint(self) -> None:
-        follower = self._follower
-        self._trouble.report(follower.problem) if follower.problem else self._trouble.clear()
-        picture = picture_of(follower.state, self._colours)
+    def paint(self) -> None:
+        picture = picture_of(self._follower.state, self._colours)
         for light in self._lights:
             light.show(picture)
 
@@ -84,27 +80,53 @@ def load(path: Path) -> Policy:
     return policy
 
 
-async def serve(path: Path, bus: str) -> None:
-    """Runs until SIGTERM or SIGINT, or until the policy has no lights or buttons."""
-    loop, signals = asyncio.get_running_loop(), asyncio.Queue[int]()
-    for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
-        loop.add_signal_handler(number, signals.put_nowait, number)
+class Service:
+    """Runs a `Panel` for the policy that is in force."""
 
-    async def next_policy() -> Policy | None:
-        while await signals.get() == signal.SIGHUP:
+    def __init__(self, path: Path, bus: str) -> None:
+        self._path, self._policy = path, load(path)
+        self._follower, self._trouble = Follower(bus, self._changed), Trouble("daemon")
+        self._panel = Panel(self._policy, self._follower)
+        self._signals = asyncio.Queue[int]()
+        self._policy_loads: int | None = None
+
+    async def run(self) -> None:
+        """Runs until SIGTERM or SIGINT, or until the policy has no lights or buttons."""
+        for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, self._signals.put_nowait, number)
+        async with asyncio.TaskGroup() as tasks:
+            following = tasks.create_task(self._follower.run())
+            while (policy := await self._drive()) and not policy.panel.is_empty:
+                self._policy, self._panel = policy, Panel(policy, self._follower)
+                self._panel.paint()
+            following.cancel()
+
+    async def _drive(self) -> Policy | None:
+        """Until there is another policy, or a signal to end."""
+        log.info("panel_started", policy=str(self._path), board=self._policy.board)
+        async with asyncio.TaskGroup() as tasks:
+            running = tasks.create_task(self._panel.run())
+            policy = await self._next_policy()
+            running.cancel()
+        return policy
+
+    async def _next_policy(self) -> Policy | None:
+        while await self._signals.get() == signal.SIGHUP:
             try:
-                return load(path)
+                if (policy := load(self._path)) != self._policy:
+                    return policy
             except InvalidPolicy as error:
                 log.error("reload_failed", reason=str(error))
         return None
 
-    policy: Policy | None = load(path)
-    while policy and not policy.panel.is_empty:
-        log.info("panel_started", policy=str(path), board=policy.board)
-        async with asyncio.TaskGroup() as tasks:
-            running = tasks.create_task(Panel(policy, bus).run())
-            policy = await next_policy()
-            running.cancel()
+    def _changed(self) -> None:
+        state, problem = self._follower.state, self._follower.problem
+        self._trouble.report(problem) if problem else self._trouble.clear()
+        self._panel.paint()
+        # It passes through None between two daemons, and a new one has read the file too.
+        before, self._policy_loads = self._policy_loads, state.get("policy_loads", 0) if state else None
+        if state and self._policy_loads != before:
+            self._signals.put_nowait(signal.SIGHUP)
 
 
 def turn_off(policy: Policy) -> None:

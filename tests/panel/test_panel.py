@@ -246,6 +246,32 @@ async def test_sighup_takes_a_good_policy_and_keeps_the_old_for_a_bad_one():
         await bench.shows(DARK)
 
 
+async def test_it_follows_the_daemon_to_a_new_policy():
+    async with simulate(HAT) as simulation:
+        bench = await started(simulation)
+        await listen(simulation, await simulation.connect("kitchen"), "kitchen")
+        await bench.shows(KITCHEN)
+        await simulation.device("Reload")  # of the same policy, which must not disturb it
+        panel = {"brightness": 1, "buttons": {"pin": 17, "press": "volume_up"}}
+        await simulation.reload(HAT | {"panel": panel, "agents": {"kitchen": {"colour": "green"}}})
+        await bench.shows(GREEN)
+        await bench.button(0, 1)
+        await simulation.until(lambda state: state["volume"] == 0.8)
+        assert bench.log().count("panel_started") == 2
+        simulation.daemon.kill()
+        await bench.flashes(ORANGE)
+        simulation.write_policy(HAT)
+        await simulation.start_daemon()
+        await listen(simulation, await simulation.connect("kitchen"), "kitchen")
+        await bench.shows(KITCHEN)
+
+
+def test_check_knows_the_names_of_keys(tmp_path):
+    (policy := tmp_path / "policy.yaml").write_text("panel:\n  keys: {key: KEY_VOLUMUP}")
+    result = subprocess.run([sys.executable, "-m", "maxd", "check", policy], capture_output=True, text=True)
+    assert ":2: panel.keys.key: there is no key KEY_VOLUMUP; did you mean" in result.stderr
+
+
 async def test_off_clears_what_a_killed_panel_left():
     async with simulate(HAT) as simulation:
         bench = await started(simulation)
