@@ -1,6 +1,7 @@
 """The checks, in the order in which one fault would cause the next."""
 
 import asyncio
+import os
 import shutil
 import subprocess
 from collections.abc import Callable, Iterable
@@ -13,7 +14,7 @@ from maxd.bus.proxy import Proxy
 from maxd.doctor import Finding, cards, listening
 from maxd.errors import DaemonUnavailable, MaxdError, NotAuthorized
 from maxd.hearing.path import Hearing
-from maxd.install.system import STARTED_AT_BOOT, UNITS
+from maxd.install.system import MODELS, STARTED_AT_BOOT, UNITS
 from maxd.policy.load import Loaded, load_policy
 from maxd.policy.schema import Audio
 from maxd.testing import simulate
@@ -25,8 +26,11 @@ State = dict[str, Any]
 class Doctor:
     def __init__(self, bus: str, report: Callable[[Finding], None], *, with_sound: bool) -> None:
         self._bus, self._report, self._with_sound = bus, report, with_sound
+        self._is_service = bus == "system" and (UNITS / "maxd.service").exists() and bool(shutil.which("systemctl"))
 
     async def examine(self, policy_file: Path | None) -> None:
+        if self._is_service:
+            os.environ.setdefault("MAXD_MODELS", str(MODELS))  # the service cannot use those in this user's home
         loaded = self._check_policy(policy_file)
         audio = loaded.policy.audio if loaded else Audio()
         try:
@@ -65,7 +69,7 @@ class Doctor:
         if self._bus == "system":
             self._report_all(cards.check_agents_access(loaded.uids))
         if loaded.policy.audio.enabled:
-            self._report(_check_models([binding.word for binding in loaded.bindings.values()]))
+            self._report(_check_models([binding.word for binding in loaded.bindings.values()], self._is_service))
         return loaded
 
     async def _check_daemon(self) -> State | None:
@@ -73,7 +77,7 @@ class Doctor:
         try:
             (await Connection.open(self._bus)).close()
         except DaemonUnavailable as error:
-            self._report(_fault("bus", str(error)))
+            self._report(self._fault("bus", str(error)))
             return None
         self._report(Finding("ok", "bus", self._bus))
         try:
@@ -81,10 +85,10 @@ class Doctor:
                 with await Proxy.connect(self._bus) as daemon:
                     state: State = await daemon.device("GetState")
         except DaemonUnavailable:
-            self._report(_why_not_running(self._bus))
+            self._report(self._why_not_running())
             return None
         except NotAuthorized as error:
-            self._report(_fault("permissions", str(error)))
+            self._report(self._fault("permissions", str(error)))
             raise
         except TimeoutError:
             self._report(Finding("fault", "daemon", f"it did not answer within {PATIENCE} s", "restart it"))
@@ -94,15 +98,18 @@ class Doctor:
 
     def _check_state(self, state: State) -> None:
         if problem := state.get("settings_problem"):
-            self._report(_fault("settings", problem))
+            self._report(self._fault("settings", problem))
         for id, presence in state["agents"].items():
+            starts_at_boot = self._is_service and (STARTED_AT_BOOT / f"maxd-agent@{id}.service").is_symlink()
             if presence == "running":
                 self._report(Finding("ok", "agents", f"{id} is running"))
-            elif presence == "startable" and not (STARTED_AT_BOOT / f"maxd-agent@{id}.service").is_symlink():
+            elif presence == "startable" and not starts_at_boot:
                 self._report(Finding("ok", "agents", f"{id} starts on demand"))
             else:
                 text = f"{id} is {'unresponsive' if presence == 'unresponsive' else 'not running'}"
-                self._report(Finding("warning", "agents", text, f"see why with: systemctl status maxd-agent@{id}"))
+                fix = f"see why with: systemctl status maxd-agent@{id}"
+                by_hand = f"start its program anew, with MAXD_BUS={self._bus}"
+                self._report(Finding("warning", "agents", text, fix if self._is_service else by_hand))
 
     async def _check_audio(self, bus: str, state: State, audio: Audio) -> None:
         # A microphone that gives zeros is open, and its other channels are worth a look.
@@ -111,7 +118,7 @@ class Doctor:
             if is_open[part]:
                 self._report(Finding("ok", part, f"{audio.output if part == 'speaker' else audio.input} is open"))
             else:
-                self._report(_fault(part, status))
+                self._report(self._fault(part, status))
                 self._report_all(cards.explain_holders(part))
         if not is_open["microphone"]:
             return self._report(Finding("skipped", "levels", "there is no microphone"))
@@ -134,34 +141,33 @@ class Doctor:
             return Finding("skipped", "loop", "the device is in use", "run it again when only music plays, or nothing")
         return None
 
+    def _fault(self, area: str, message: str) -> Finding:
+        """maxd words its errors as "cause: fix"."""
+        cause, _, fix = message.partition(": ")
+        log = "journalctl -u maxd" if self._is_service else "what maxd run prints"
+        return Finding("fault", area, cause, fix or f"wait a moment; if it lasts, see {log}")
 
-def _fault(area: str, message: str) -> Finding:
-    """maxd words its errors as "cause: fix"."""
-    cause, _, fix = message.partition(": ")
-    return Finding("fault", area, cause, fix or "wait a moment; if it lasts, see journalctl -u maxd")
+    def _why_not_running(self) -> Finding:
+        if not self._is_service:
+            fix = "install it with maxd install, or start maxd run"
+            by_hand = f"maxd run --config FILE --bus {self._bus}"
+            return Finding("fault", "daemon", "it is not running", fix if self._bus == "system" else by_hand)
+        show = ["systemctl", "show", "--value", "--property=Result", "maxd.service"]
+        result = subprocess.run(show, capture_output=True, text=True).stdout.strip()
+        if result in ("", "success"):
+            return Finding("fault", "daemon", "it is not running", "sudo systemctl start maxd")
+        fix = "see why with journalctl -u maxd, then start it"
+        return Finding("fault", "daemon", f"its service failed ({result})", fix)
 
 
-def _check_models(words: list[models.Word]) -> Finding:
+def _check_models(words: list[models.Word], is_service: bool) -> Finding:
+    fetch = "sudo maxd models fetch" if is_service else "maxd models fetch"
     if not words:
         return Finding("warning", "models", "the policy has no wake word", "give an agent wake_words")
     if missing := [word.name for word in words if not word.model.is_absolute()]:
-        return Finding("fault", "models", f"{', '.join(missing)}: not in {models.model_folder()}", "maxd models fetch")
+        return Finding("fault", "models", f"{', '.join(missing)}: not in {models.model_folder()}", fetch)
     try:
         Hearing(words)
     except MaxdError as error:
-        return Finding(
-            "fault", "models", str(error), "replace the file; for a default model: maxd models fetch --force"
-        )
+        return Finding("fault", "models", str(error), f"replace the file; for a default model: {fetch} --force")
     return Finding("ok", "models", ", ".join(word.name for word in words))
-
-
-def _why_not_running(bus: str) -> Finding:
-    if bus != "system" or not (UNITS / "maxd.service").exists() or not shutil.which("systemctl"):
-        return Finding("fault", "daemon", "it is not running", "install it with maxd install, or start maxd run")
-    show = ["systemctl", "show", "--value", "--property=Result", "maxd.service"]
-    result = subprocess.run(show, capture_output=True, text=True).stdout.strip()
-    if result in ("", "success"):
-        return Finding("fault", "daemon", "it is not running", "sudo systemctl start maxd")
-    return Finding(
-        "fault", "daemon", f"its service failed ({result})", "see why with journalctl -u maxd, then start it"
-    )

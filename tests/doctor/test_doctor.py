@@ -1,9 +1,12 @@
 import json
 import os
+import shutil
 
 import pytest
 
+from maxd.doctor import checks
 from maxd.testing import simulate
+from tests.support import NO_AUDIO
 
 
 @pytest.fixture
@@ -71,3 +74,30 @@ async def test_a_missing_card_and_a_bad_policy_are_named(doctor):
         findings = await doctor(device.policy_file, device.env)
         assert "did you mean agents" in findings["fault", "policy"]
         assert "cannot reach" in findings["fault", "microphone"]
+
+
+async def test_off_the_system_bus_it_says_nothing_of_systemd(maxd):
+    async with simulate({"audio": NO_AUDIO, "agents": {"radio": {}}}) as device:
+        _, output = await maxd("doctor", "--config", device.policy_file, env=device.env)
+        assert f"start its program anew, with MAXD_BUS={device.bus}" in output
+        device.daemon.terminate()
+        device.daemon.wait()
+        _, output = await maxd("doctor", "--config", device.policy_file, env=device.env)
+        assert f"fix: maxd run --config FILE --bus {device.bus}" in output
+
+
+@pytest.mark.skipif(not shutil.which("systemctl"), reason="needs systemd's tools")
+async def test_a_service_is_judged_by_its_own_models_and_not_the_users(monkeypatch, tmp_path):
+    (tmp_path / "maxd.service").touch()
+    (tmp_path / "policy.yaml").write_text("agents: {radio: {user: nobody, wake_words: alexa}}")
+    findings = []
+    async with simulate({"audio": NO_AUDIO, "agents": {"radio": {}}}) as device:
+        env = {name: value for name, value in os.environ.items() if name != "MAXD_MODELS"}
+        monkeypatch.setattr(os, "environ", env | {"DBUS_SYSTEM_BUS_ADDRESS": device.bus})
+        monkeypatch.setattr(checks, "UNITS", tmp_path)
+        monkeypatch.setattr(checks, "MODELS", tmp_path)
+        await checks.Doctor("system", findings.append, with_sound=False).examine(tmp_path / "policy.yaml")
+    assert {finding.area: finding.fix for finding in findings if finding.fix} == {
+        "models": "sudo maxd models fetch",
+        "agents": "see why with: systemctl status maxd-agent@radio",
+    }
