@@ -23,7 +23,7 @@ def models() -> None:
 def fetch(force: bool, router: str | None) -> None:
     """Download the default wake word models and the router's.
 
-    They go into $MAXD_MODELS, or else the user's data directory.
+    They go into $MAXD_MODELS, or else where the models are already, or else the user's data directory.
     """
     if force or store.missing():
         store.fetch()

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import product
 from pathlib import Path
 
-from platformdirs import user_data_path
+from platformdirs import PlatformDirs
 
 from maxd.errors import MaxdError
 
@@ -33,17 +34,26 @@ class Word:
     threshold: float | None = None
 
 
+def model_folders() -> list[Path]:
+    """The one that MAXD_MODELS names; or the user's own, and then the system's, which `maxd install` fills."""
+    if named := os.environ.get("MAXD_MODELS"):
+        return [Path(named).expanduser()]
+    return [folder / "models" for folder in PlatformDirs("maxd").iter_data_paths()]
+
+
 def model_folder() -> Path:
-    return Path(os.environ.get("MAXD_MODELS") or user_data_path("maxd") / "models").expanduser()
+    """Where the fetched models are, or else will go."""
+    folders = model_folders()
+    return next((folder for folder in folders if os.path.isfile(folder / FRONT_END)), folders[0])  # noqa: PTH113
 
 
 def installed() -> dict[str, Path]:
-    """The models in the model folder, by name."""
+    """The models in the model folders, by name."""
     found: dict[str, Path] = {}
-    for suffix in KINDS:
-        for path in sorted(model_folder().glob(f"*{suffix}")):
+    for folder, suffix in product(model_folders(), KINDS):
+        for path in sorted(folder.glob(f"*{suffix}")):
             if path.name != FRONT_END:
-                found.setdefault(_plain(path.stem), path)
+                found.setdefault(plain_name(path.stem), path)
     return found
 
 
@@ -57,12 +67,12 @@ def find_model(name: str, base: Path) -> Path:
             raise MaxdError(f"{path} is not a wake word model: its name must end in {' or '.join(KINDS)}")
         return path.absolute()
     models = installed()
-    if _plain(name) in models:
-        return models[_plain(name)].absolute()
+    if plain_name(name) in models:
+        return models[plain_name(name)].absolute()
     if is_default(name):
         raise MaxdError(f"the model for '{name}' is not in {model_folder()}: run `maxd models fetch`")
     known = sorted({*models, *DEFAULT_WORDS})
-    nearest = get_close_matches(_plain(name), known, n=1)
+    nearest = get_close_matches(plain_name(name), known, n=1)
     hint = f"did you mean '{nearest[0]}'?" if nearest else f"give a model's path, or one of {', '.join(known)}"
     raise MaxdError(f"unknown wake word '{name}': {hint}")
 
@@ -73,7 +83,7 @@ def is_path(name: str) -> bool:
 
 def is_default(name: str) -> bool:
     """Whether `fetch` supplies the model of that name."""
-    return _plain(name) in DEFAULT_WORDS
+    return plain_name(name) in DEFAULT_WORDS
 
 
 def missing() -> bool:
@@ -99,5 +109,5 @@ def staging(folder: Path) -> Iterator[Path]:
         raise MaxdError(f"cannot fill {folder}: {error.strerror}; MAXD_MODELS names another folder") from None
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return re.sub(r"[\s,_-]+", "_", name.strip().lower())

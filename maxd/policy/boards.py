@@ -1,5 +1,6 @@
 """Board profiles: what a piece of hardware needs under `audio` and `panel`, laid beneath what the policy says."""
 
+import os
 from importlib.resources import files
 from pathlib import Path
 from typing import TypeVar
@@ -15,7 +16,7 @@ S = TypeVar("S", bound=Section)
 
 
 class Profile(Section):
-    description: str = ""
+    description: str | None = None
     audio: Card = Field(default_factory=Card)
     panel: Panel = Field(default_factory=Panel)
 
@@ -39,9 +40,9 @@ def read_policy(document: Document) -> Policy:
 
 
 def _find(document: Document, board: str) -> Path:
-    if "/" in board or board.endswith((".yaml", ".yml")):
+    if "/" in board or board.lower().endswith((".yaml", ".yml")):
         path = document.path.parent / board
-        if not path.is_file():
+        if not os.path.isfile(path):  # noqa: PTH113 (pathlib's raises for a name too long or a closed folder)
             raise document.error(["board"], f"there is no file {path}")
         return path
     boards, name = shipped(), board.lower().replace("_", "-").replace(" ", "-")
@@ -68,10 +69,9 @@ def _check(document: Document, policy: Policy) -> None:
     for id, agent in policy.agents.items():
         if agent.colour and agent.color:
             raise document.error(["agents", id, "color"], "colour is set too, and they are one key")
-    for location, id in policy.panel.agents():
+    for place, id in policy.named_agents():
         if id not in policy.agents:
-            hint = f"; {suggest(id, list(policy.agents))}" if policy.agents else ""
-            raise document.error(["panel", *location], f"there is no agent {id}{hint}")
+            raise document.error(place, f"there is no agent {id}; {suggest(id, list(policy.agents))}")
     used: dict[int, str | int] = {}
     for location, pin in policy.panel.pins():
         if pin in used:

@@ -9,12 +9,13 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from maxd.errors import InvalidPolicy, MaxdError
 from maxd.text import printable
 
 MAX_BYTES, MAX_VALUES, MAX_DEPTH = 256 * 1024, 50_000, 20
+NO_BREAK_SPACE = "\xa0".encode()  # it comes with text pasted from a web page
 
 Model = TypeVar("Model", bound=BaseModel)
 Location = Sequence[str | int]
@@ -43,12 +44,15 @@ class Document:
         try:
             with warnings.catch_warnings(action="ignore"):
                 self._root: Node | None = yaml.compose(source)
-                self._check_size()
+                self._check_nodes()
                 self._data = self._root and yaml.constructor.construct_document(self._root)
         except MarkedYAMLError as error:
+            line = (error.problem_mark or error.context_mark).line
             cause = " ".join(filter(None, [error.context, error.problem]))
             cause = "indent with spaces, not tabs" if r"character '\t'" in cause else cause
-            raise self._at((error.problem_mark or error.context_mark).line, cause) from None
+            if any(NO_BREAK_SPACE in text for text in source.splitlines()[max(line - 1, 0) : line + 1]):
+                cause += "; retype the no-break space on this line or the one before"
+            raise self._at(line, cause) from None
         except (YAMLError, ValueError, TypeError) as error:
             raise failure(f"{path}: not YAML text: {printable(str(error).splitlines()[0])}") from None
 
@@ -74,7 +78,7 @@ class Document:
     def _at(self, line: int, cause: str) -> MaxdError:
         return self._failure(f"{self.path}:{line + 1}: {printable(cause[:400])}")
 
-    def _check_size(self) -> None:
+    def _check_nodes(self) -> None:
         """Counts values as the schema will meet them, with aliases expanded."""
         stack: list[tuple[Any, int]] = [(self._root, 0)] if self._root else []
         count = 0
@@ -87,13 +91,23 @@ class Document:
                     limits = f"{MAX_VALUES} values or {MAX_DEPTH} levels"
                     raise self._at(node.start_mark.line, f"with its aliases expanded, the file has over {limits}")
                 stack += ((child, depth + 1) for child in children)
+            if isinstance(node, MappingNode):
+                self._check_keys(node)
+
+    def _check_keys(self, mapping: MappingNode) -> None:
+        """ruamel.yaml lets a duplicate pass in a mapping that merges another."""
+        lines: dict[str, int] = {}
+        for key in (key for key, _ in mapping.value if isinstance(key, ScalarNode)):
+            if key.value in lines:
+                raise self._at(key.start_mark.line, f"duplicate key {key.value}; it is on line {lines[key.value]} too")
+            lines[key.value] = key.start_mark.line + 1
 
 
 def explain(errors: ValidationError) -> tuple[Location, str]:
     """Where the first fault is, and its cause in plain words."""
     error: ErrorDetails = errors.errors()[0]
     location = [part for part in error["loc"] if part != "[key]"]
-    if error["type"] == "unknown_key":
+    if error["type"] == "bad_key":
         return [*location, str(error["ctx"]["key"])], error["msg"]
     cause = PLAINER.get(error["type"]) or error["msg"].removeprefix("Value error, ").removeprefix("Input ")
     if error["input"] is None:

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 from pydantic_core import PydanticCustomError
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ class Section(BaseModel):
         for key in data:
             if key not in cls.model_fields:
                 hint = suggest(str(key), list(cls.model_fields))
-                raise PydanticCustomError("unknown_key", "unknown key; {hint}", {"hint": hint, "key": key})
+                raise PydanticCustomError("bad_key", "unknown key; {hint}", {"hint": hint, "key": key})
         return data
 
     @classmethod
@@ -40,6 +40,16 @@ def _word(value: Any) -> Any:
     return value.strip().lower().replace("-", "_").replace(" ", "_") if isinstance(value, str) else value
 
 
+def _once_each(data: Any) -> Any:
+    seen: dict[object, object] = {}
+    for key in data if isinstance(data, dict) else ():
+        if (first := seen.setdefault(_word(key), key)) != key:
+            raise PydanticCustomError(
+                "bad_key", "duplicate key; it is the same as {first}", {"first": first, "key": key}
+            )
+    return data
+
+
 def _listed(value: Any) -> Any:
     return [] if value is None else value if isinstance(value, list | tuple) else [value]
 
@@ -56,6 +66,10 @@ Many = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 """A list, or its one item, or nothing."""
 Named = Annotated[T, BeforeValidator(lambda value: {} if value is None else value)]
 """A mapping whose keys are the user's own, and which may be left empty."""
+ByChoice = Annotated[Named[T], BeforeValidator(_once_each)]
+"""A mapping whose keys are a `Choice`, where one spelling must not silently replace another."""
+AgentName = Annotated[str, StringConstraints(to_lower=True)]
+"""An agent's id as a value, in any letter case."""
 Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(_number)]
 Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_number)]

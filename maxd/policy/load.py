@@ -12,7 +12,6 @@ from maxd.focus.terms import Control
 from maxd.models import Word
 from maxd.policy.boards import read_policy
 from maxd.policy.document import Document, Location
-from maxd.policy.fields import suggest
 from maxd.policy.schema import Policy, WakeWord
 from maxd.policy.users import gid_of, has_device_rights, uid_of
 from maxd.routing.manifest import load_entry
@@ -49,20 +48,8 @@ def load_policy(path: Path, *, system_bus: bool = False, need_models: bool = Tru
     if Control.SET_VOLUME in policy.command_words:
         raise document.error(["command_words", "set_volume"], "a word cannot say which volume")
     uids = {id: _uid(document, policy, id, system_bus) for id in policy.agents}
-    _check_named_agents(document, policy)
     bindings = _bindings(document, policy, need_models and policy.audio.enabled)
     return Loaded(policy, uids, bindings, _manifests(document, policy))
-
-
-def _check_named_agents(document: Document, policy: Policy) -> None:
-    owners = [
-        (["agents", id, "aliases", alias], reference.partition(".")[0])
-        for id, agent in policy.agents.items()
-        for alias, reference in agent.aliases.items()
-    ]
-    for location, id in [*policy.routing.named_agents(), *policy.sharing.named_agents(), *owners]:
-        if id not in policy.agents:
-            raise document.error(location, f"there is no agent {id}; {suggest(id, list(policy.agents))}")
 
 
 def _manifests(document: Document, policy: Policy) -> dict[str, dict[str, Any]]:
@@ -99,7 +86,7 @@ def _bindings(document: Document, policy: Policy, need_models: bool) -> dict[str
         except MaxdError as error:
             if need_models or not models.is_default(entry.model):
                 raise document.error(location, str(error)) from None
-            model = Path(entry.model)
+            model = Path(models.plain_name(entry.model))
         name = model.stem
         if name in bindings:
             raise document.error(location, f"the word {name} already belongs to {bindings[name].target}")

@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from maxd.policy.fields import Choice, Many, Number, Seconds, Section, suggest
+from maxd.policy.fields import AgentName, Choice, Many, Number, Seconds, Section, suggest
 
 T = TypeVar("T")
 
@@ -100,7 +100,7 @@ class Switch(Section):
 
     press: OrNone[Choice[Action]] = Action.STOP_OR_TALK
     hold: OrNone[Choice[Action]] = None
-    agent: str | None = None
+    agent: AgentName | None = None
 
 
 class Button(Switch):
@@ -120,7 +120,7 @@ class Panel(Section):
     brightness: Annotated[Number, Field(gt=0, le=1)] = 0.3
     buttons: Annotated[Many[Button], BeforeValidator(_off)] = ()
     keys: Annotated[Many[Key], BeforeValidator(_off)] = ()
-    agent: str | None = None
+    agent: AgentName | None = None
     hold_time: Seconds = 1
     gpio_chip: str | None = None
 

@@ -2,13 +2,15 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
 from maxd.focus.rules import ActivityRule, ActorRule, Rules
 from maxd.focus.terms import DEVICE, ActivityType, Control, Permission, Priority, Scheduling
-from maxd.policy.fields import Choice, Fraction, Many, Named, Number, Seconds, Section
+from maxd.policy.document import Location
+from maxd.policy.fields import ByChoice, Choice, Fraction, Many, Named, Number, Seconds, Section
 from maxd.policy.panel import Colour, OrNone, Panel
 from maxd.policy.routing import ManifestEntry, Routing
 from maxd.policy.sharing import ItemName, ItemReference, Sharing
@@ -28,6 +30,15 @@ def _one_or_none(value: Any) -> Any:
     return None if str(value).lower() in ("none", "never") else value
 
 
+def _card(name: str) -> str:
+    if not name.strip():  # it would be a part of every card's name
+        raise ValueError("expected a card's name, or default")
+    return "default" if name.lower() == "default" else name
+
+
+CardName = Annotated[str, AfterValidator(_card)]
+Account = Annotated[str, WithJsonSchema({"type": ["string", "integer"]})]
+"""A user or a group, by name or number."""
 AgentId = Annotated[str, AfterValidator(_agent_id)]
 Verdict = Annotated[Choice[Literal["allow", "deny"]], BeforeValidator(lambda v: YES_OR_NO.get(str(v).lower(), v))]
 Limit = Annotated[Seconds | None, BeforeValidator(_one_or_none)]
@@ -79,8 +90,8 @@ class Deadlines(AgentDeadlines):
 class Card(Section):
     """The keys of `audio` that a board's profile may supply."""
 
-    input: str = "default"
-    output: str = "default"
+    input: CardName = "default"
+    output: CardName = "default"
     input_channel: Annotated[int, Field(ge=0, lt=32)] = 0
     input_channels: Annotated[int, Field(ge=1, le=32)] | None = None
     input_gain_db: Annotated[Number, Field(ge=-40, le=40)] = 0
@@ -94,7 +105,7 @@ class Audio(Card):
 
 
 class Device(Section):
-    group: str = "maxd"
+    group: Account = "maxd"
 
 
 class WakeWord(Section):
@@ -107,7 +118,7 @@ class WakeWord(Section):
 
 
 class Agent(Section):
-    user: str | None = None
+    user: Account | None = None
     wake_words: Many[WakeWord] = ()
     allow: Many[Choice[Permission]] = ()
     deadlines: AgentDeadlines = Field(default_factory=AgentDeadlines)
@@ -129,8 +140,18 @@ class Policy(Section):
     device: Device = Field(default_factory=Device)
     routing: Routing = Field(default_factory=Routing)
     sharing: Sharing = Field(default_factory=Sharing)
-    command_words: Named[dict[Choice[Control], Many[WakeWord]]] = Field(default_factory=dict)
+    command_words: ByChoice[dict[Choice[Control], Many[WakeWord]]] = Field(default_factory=dict)
     agents: Named[dict[AgentId, Agent]] = Field(default_factory=dict)
+
+    def named_agents(self) -> Iterator[tuple[Location, str]]:
+        """Each agent that a value names, and where."""
+        for location, id in self.panel.agents():
+            yield ["panel", *location], id
+        yield from self.routing.named_agents()
+        yield from self.sharing.named_agents()
+        for id, agent in self.agents.items():
+            for alias, reference in agent.aliases.items():
+                yield ["agents", id, "aliases", alias], reference.partition(".")[0]
 
     def rules(self) -> Rules:
         deadlines = self.deadlines.model_dump()

@@ -45,7 +45,9 @@ def test_none_turns_a_part_off_and_an_empty_key_leaves_it(load):
 
 
 def test_a_new_board_is_a_file_beside_the_policy(load, tmp_path):
-    (tmp_path / "mine.yaml").write_text("audio: {input: Mine}\npanel:\n  buttons: {pin: 4, press: Volume Up}")
+    (tmp_path / "mine.yaml").write_text(
+        "description:\naudio: {input: Mine}\npanel:\n  buttons: {pin: 4, press: Volume Up}"
+    )
     policy = load("board: mine.yaml")
     assert (policy.audio.input, policy.panel.buttons[0].press) == ("Mine", "volume_up")
     (tmp_path / "mine.yaml").write_text("audio:\n  inptu: Mine")
@@ -58,6 +60,7 @@ def test_a_new_board_is_a_file_beside_the_policy(load, tmp_path):
     [
         ("\nboard: respeaker-2mics", ":2: board: there is no board respeaker-2mics; did you mean respeaker-2mic-v"),
         ("board: boards/mine", ":1: board: there is no file"),
+        pytest.param("board: " + "x/" * 3000, ":1: board: there is no file", id="long"),
         ("agents:\n  a:\n    color: #00ff00", ':3: agents.a.color: expected a name or "#rrggbb" in quotes'),
         ("agents: {a: {colour: blu}}", "did you mean blue"),
         ("agents: {a: {colour: red, color: blue}}", "they are one key"),

@@ -18,7 +18,8 @@ from maxd.policy.schema import Policy
 
 CONFIG = files("maxd") / "data" / "config"
 PLAIN = """barge_in: {normal: deny}
-audio: {chime: false}
+audio: {chime: false, input: default}
+panel: {agent: a}
 agents:
   a:
     wake_words: [alexa]
@@ -41,6 +42,7 @@ def load(tmp_path):
     [
         PLAIN.replace("deny", "Deny").replace("high_priority", "High-Priority"),
         PLAIN.replace("[alexa]", "alexa").replace("[high_priority]", "high_priority"),
+        PLAIN.replace("default", "Default").replace("agent: a", "agent: A"),
         PLAIN.replace("[alexa]", "{model: alexa}"),
         PLAIN.replace("false", "No").replace("deny", "no"),
         PLAIN + "activities:\ndeadlines:\ncommand_words:\nsharing:\n",
@@ -58,6 +60,10 @@ def test_other_ways_of_typing_it_mean_the_same(load, typed):
     [
         ("audio:\n  chime: true\n  duck_dB: -3\n", 3, "did you mean duck_db"),
         ("agents:\n  a: {}\n  a: {}\n", 3, "duplicate key"),
+        ("agents:\n  a: &a {}\n  b:\n    <<: *a\n    allow: mute\n    allow: volume\n", 6, "duplicate key allow"),
+        ("command_words:\n  Stop: alexa\n  stop: hey_jarvis\n", 3, "duplicate key; it is the same as Stop"),
+        ("audio:\n  input: ''\n", 2, "a card's name"),
+        ("audio:\xa0\n  chime: true\n", 2, "no-break space"),
         (
             "agents:\n  a: {wake_words: alexa}\n  b:\n    wake_words:\n      - hey_jarvis\n      - Alexa\n",
             6,
@@ -106,6 +112,12 @@ def test_the_system_bus_needs_a_user_without_device_rights(load, user, cause):
         load(f"agents:\n  a:\n    {user}\n", system_bus=True)
 
 
+def test_one_word_on_two_agents_is_refused_before_its_model_is_fetched(load, monkeypatch, tmp_path):
+    monkeypatch.setenv("MAXD_MODELS", str(tmp_path))
+    with pytest.raises(InvalidPolicy, match="already belongs to a"):
+        load("agents: {a: {wake_words: hey_jarvis}, b: {wake_words: Hey Jarvis}}", need_models=False)
+
+
 def test_overriding_one_key_keeps_the_other_defaults(load):
     alerts = load("activities: {alerts: {limit: none}}").policy.activities.alerts
     assert (alerts.limit, alerts.scheduling, alerts.min_volume) == (None, "stack", 0.3)
@@ -137,5 +149,6 @@ def test_the_shipped_schema_is_current_and_admits_the_shipped_policies():
     assert schema == json_schema(), "run: python -m maxd.policy.json_schema > config/policy.schema.json"
     for name in ("policy.yaml", "demo.yaml"):
         jsonschema.validate(YAML(typ="safe").load(CONFIG / name), schema)
+    jsonschema.validate({"agents": {"a": {"user": 1000}}}, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"agents": {"a": {"wakewords": []}}}, schema)
