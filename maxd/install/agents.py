@@ -99,6 +99,9 @@ def remove(system: System, id: str, *, purge: bool) -> None:
     agent, (policy, text) = Agent(system, id), _read_policy(system)
     if id not in policy.agents and not any((system / path).exists() for path in (agent.drop_in, at.AGENT_STATE / id)):
         raise MaxdError(f"there is no agent {id}; the policy has: {', '.join(policy.agents) or 'none'}")
+    for location, named in policy.named_agents():
+        if named == id and list(location[:2]) != ["agents", id]:  # without it, the daemon would not start
+            raise Document(_policy_file(system)).error(location, f"this names {id}: change that, then remove the agent")
     _write_policy(system, entries.without_agent(text, id))
     agent.leave_the_bus()  # or the bus could start it again
     system.stop(agent.unit)

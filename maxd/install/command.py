@@ -8,6 +8,7 @@ from maxd.errors import MaxdError
 from maxd.install.system import PROGRAM, System, is_hidden, is_public
 
 SEARCH_PATH = (PROGRAM / "bin", Path("/usr/local/bin"), Path("/usr/bin"))
+PER_PROCESS = (Path("/dev"), Path("/proc"))  # /dev/stdout here says nothing of the service's
 
 
 def locate(system: System, command: Sequence[str], readable: Sequence[Path]) -> list[str]:
@@ -60,6 +61,8 @@ def _absolute(system: System, word: str) -> str:
 
 
 def _is_out_of_reach(system: System, path: Path) -> bool:
+    if any(map(path.is_relative_to, PER_PROCESS)):
+        return False
     if not os.path.exists(system.root / path.relative_to("/")):  # noqa: PTH110
         return False
     return is_hidden(path) if system.is_image else not is_public(path) and not path.is_relative_to("/var/lib")

@@ -1,9 +1,15 @@
 import json
+import os
+import re
+import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
 from maxd import models
+from maxd.install import command
+from maxd.install.system import System
 from maxd.policy.document import Document
 from maxd.policy.schema import Policy
 
@@ -73,3 +79,32 @@ def test_removing_keeps_what_the_agent_stored_unless_it_purges(image, purge):
     state.mkdir(parents=True)
     image.maxd("agent remove", "butler", *["--purge"] * purge)
     assert state.exists() != purge
+
+
+def test_an_agent_that_the_policy_relies_on_is_not_removed(image):
+    image.policy.write_text("agents:\n  host:\n    aliases: {mine: host.item}\nsharing:\n  asker: host\n")
+    before = image.files()
+    assert "policy.yaml:5: sharing.asker: this names host" in image.maxd("agent remove", "host", fails=True)
+    assert image.files() == before
+    image.policy.write_text(image.policy.read_text().replace("asker: host", ""))
+    image.maxd("agent remove", "host")
+
+
+@pytest.mark.skipif(os.geteuid() or not shutil.which("systemd-sysusers"), reason="needs root, and systemd's tools")
+def test_a_command_may_name_its_own_standard_streams():
+    """Only a real system has these, so this looks at the command and adds nothing."""
+    words = ["/usr/bin/env", "--file=/dev/stdout", "/dev/stdin", "/dev/fd/2", "/proc/self/fd/1"]
+    assert command.locate(System(Path("/")), words, []) == words
+
+
+def test_the_recipes_of_the_manual_are_taken(image):
+    manual = "".join(page.read_text() for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
+    recipes = re.findall(r"sudo maxd agent add ([^`\n]+)", manual.replace("\\\n", ""))
+    assert len(recipes) > 10
+    (image.root / "home/pi/kitchen").mkdir(parents=True)
+    (image.root / "usr/bin").mkdir(exist_ok=True)
+    (image.root / "usr/bin/python3").touch(0o755)
+    for recipe in recipes:
+        words = shlex.split(re.sub(r"~/kitchen|\$PWD|(?<= )\.(?= )", "/home/pi/kitchen", recipe))
+        image.policy.write_text("")  # several use the same wake word
+        assert f"{words[0]} runs as" in image.maxd("agent add", *words)
