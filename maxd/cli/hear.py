@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import click
 
 from maxd.errors import MaxdError
-from maxd.extras import require
 from maxd.models import DEFAULT_WORDS, Word, find_model, is_path
 from maxd.text import printable
 
@@ -50,7 +49,6 @@ def hear(
     if plot:
         if len(files) > 1:
             raise click.UsageError("--plot draws one recording at a time")
-        require("plot", "matplotlib")
         from maxd.hearing.plot import Chart
 
         chart = Chart(plot, files[0].name)

@@ -4,19 +4,15 @@ import contextlib
 import os
 import shlex
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from maxd.errors import MaxdError
-from maxd.extras import require
 from maxd.focus.terms import Permission
 from maxd.install import agents, daemon
 from maxd.install.system import AGENT_STATE, POLICY, SHARE, System
 from maxd.text import printable
-
-SPEECH_MODULES = ("huggingface_hub", "onnxruntime", "wyoming_piper")
 
 root_option = click.option(
     "--root",
@@ -44,15 +40,12 @@ def _system(root: Path) -> Iterator[System]:
 @root_option
 @click.option("--models/--no-models", default=True, help="The default wake words, which are not for commercial use.")
 @click.option(
-    "--speech/--no-speech", default=None, help="The speech service's models. [default: if its extra is there]"
+    "--speech/--no-speech", default=None, help="The speech service. [default: if you have its models already]"
 )
 def install(root: Path, models: bool, speech: bool | None) -> None:
     """Install maxd as a system service and start it, or upgrade it."""
-    if speech:
-        require("speech", *SPEECH_MODULES)
     with _system(root) as system:
-        with_speech = all(map(find_spec, SPEECH_MODULES)) if speech is None else speech
-        daemon.install(system, _say, with_models=models, with_speech=with_speech)
+        daemon.install(system, _say, with_models=models, with_speech=speech)
     _say(f"maxd is installed. Its policy is {POLICY}. Next: sudo maxd doctor, and sudo maxd agent add --help")
 
 

@@ -14,7 +14,6 @@ from maxd.demo.scenes import SCENES, Scene
 from maxd.demo.stage import Stage, open_stage
 from maxd.demo.timeline import Timeline
 from maxd.errors import MaxdError
-from maxd.extras import require
 from maxd.testing import Recording
 from maxd.text import printable
 
@@ -88,11 +87,7 @@ def _make_folder(out: Path) -> None:
 def _save(timeline: Timeline, recording: Recording, out: Path) -> None:
     recording.save(out / "speaker.wav")
     click.echo(printable(f"What the speaker played: {out / 'speaker.wav'}"))
-    try:
-        require("plot", "matplotlib")
-    except MaxdError as error:
-        return click.echo(f"No picture, since {error}")
-    from maxd.demo.picture import draw
+    from maxd.demo.picture import draw  # matplotlib, which the live demo is spared
 
     draw(timeline, recording, out / "timeline.png")
-    return click.echo(printable(f"The timeline: {out / 'timeline.png'}"))
+    click.echo(printable(f"The timeline: {out / 'timeline.png'}"))

@@ -12,7 +12,6 @@ from typing import Any
 from maxd import models
 from maxd.demo.timeline import Timeline
 from maxd.errors import MaxdError
-from maxd.extras import require
 from maxd.policy.load import load_policy
 from maxd.routing import model as router_model
 from maxd.testing import Simulation, simulate, until
@@ -24,11 +23,9 @@ SPEECH = {"MAXD_STT": "stt.sock", "MAXD_TTS": "tts.sock"}
 def fetch_models() -> None:
     """With progress on standard error. Someone who names speech servers of their own needs no speech models."""
     own_speech = all(os.environ.get(name) for name in SPEECH)
-    # Before any download, and as one extra: each part would ask for its own in turn.
-    require("demo", *router_model.RUNTIME, *([] if own_speech else ["wyoming_piper"]))
     if models.missing():
         models.fetch()
-    if router_model.missing():
+    if router_model.can_run() and router_model.missing():  # without it, the router matches by shared words
         router_model.fetch()
     if not own_speech and subprocess.run([*_module("speech"), "--fetch"]).returncode:
         raise MaxdError("the speech service cannot be set up, for the reason above")

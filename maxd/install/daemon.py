@@ -35,7 +35,9 @@ def shipped_files() -> dict[Path, Path]:
     }
 
 
-def install(system: System, say: Callable[[str], None], *, with_models: bool, with_speech: bool) -> None:
+def install(system: System, say: Callable[[str], None], *, with_models: bool, with_speech: bool | None) -> None:
+    if with_speech is None:  # the service takes more memory than a small board has, so only for one who has run it
+        with_speech = bool(_own_models(at.SPEECH_MODELS, "MAXD_SPEECH_MODELS"))
     is_first = not (system / at.UNITS / SERVICES[0]).exists()
     install_program(system, say)
     if _launcher_is_ours(system):
@@ -82,17 +84,21 @@ def _launcher_is_ours(system: System) -> bool:
     return not launcher.is_symlink() and (not launcher.exists() or b"maxd install" in launcher.read_bytes())
 
 
-def _get_models(system: System, place: Path, variable: str, *fetch: str) -> bool:
-    """Takes those that the user has already, so that a device needs no network, and fetches the rest."""
-    folder = system / place
+def _own_models(place: Path, variable: str) -> dict[Path, Path]:
+    """The files that the user has fetched, by their place on the device."""
     home = Path(os.path.expanduser(f"~{os.environ.get('SUDO_USER', '')}"))  # noqa: PTH111 (pathlib's can raise)
     own = Path(os.environ.get(variable) or home / ".local/share/maxd" / place.name)
-    for source in own.rglob("*"):
-        name = source.relative_to(own)
-        if source.is_file() and not (folder / name).exists() and not any(part[0] == "." for part in name.parts):
-            system.copy(source, place / name)
+    names = (file.relative_to(own) for file in own.rglob("*") if file.is_file())
+    return {place / name: own / name for name in names if not any(part[0] == "." for part in name.parts)}
+
+
+def _get_models(system: System, place: Path, variable: str, *fetch: str) -> bool:
+    """Takes those that the user has already, so that a device needs no network, and fetches the rest."""
+    for target, source in _own_models(place, variable).items():
+        if not (system / target).exists():
+            system.copy(source, target)
     return not subprocess.run(
-        [sys.executable, "-BP", "-m", *fetch], env=os.environ | {variable: str(folder)}
+        [sys.executable, "-BP", "-m", *fetch], env=os.environ | {variable: str(system / place)}
     ).returncode
 
 

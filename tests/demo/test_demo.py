@@ -8,14 +8,18 @@ import soundfile
 
 from maxd.demo import director
 from maxd.demo.scenes import SCENES
-from maxd.demo.stage import fetch_models, open_stage
+from maxd.demo.stage import open_stage
 from maxd.errors import MaxdError
+from tests.install.environments import plain_environment
 
 DEMO = [sys.executable, "-m", "maxd", "demo"]
 
 
-def test_the_scene_happens(tmp_path):
-    result = subprocess.run([*DEMO, "--simulate"], cwd=tmp_path, capture_output=True, text=True, timeout=400)
+def test_the_scene_happens_with_no_extra_installed(tmp_path):
+    python = plain_environment(tmp_path / "venv")
+    result = subprocess.run(
+        [python, *DEMO[1:], "--simulate"], cwd=tmp_path, capture_output=True, text=True, timeout=400
+    )
     assert result.returncode == 0, result.stdout + result.stderr
     assert "cut off by a barge-in" in result.stdout
     assert soundfile.info(tmp_path / "maxd-demo/speaker.wav").duration > 20
@@ -57,11 +61,3 @@ def test_the_shopping_scene_happens(tmp_path):
     assert result.returncode == 0, result.stdout + result.stderr
     assert "asks whether shop may share amount_due with payment" in result.stdout
     assert "barge-in" not in result.stdout
-
-
-def test_a_missing_extra_is_named_before_any_download(monkeypatch, tmp_path):
-    monkeypatch.setenv("MAXD_MODELS", str(tmp_path))
-    monkeypatch.setitem(sys.modules, "tokenizers", None)
-    with pytest.raises(MaxdError, match="extra 'demo'"):
-        fetch_models()
-    assert not list(tmp_path.iterdir())

@@ -1,28 +1,14 @@
 import os
 import shutil
 import subprocess
-import sysconfig
-import venv
-from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
 
 import pytest
-from packaging.requirements import Requirement
 
 from maxd import models
 from maxd.errors import MaxdError
 from maxd.install.program import service_interpreter
-
-
-def requirements_of(name, found):
-    try:
-        found[name] = distribution(name)
-    except PackageNotFoundError:
-        return found
-    for requirement in map(Requirement, found[name].requires or []):
-        if requirement.name not in found and (not requirement.marker or requirement.marker.evaluate({"extra": ""})):
-            requirements_of(requirement.name, found)
-    return found
+from tests.install.environments import PACKAGES, plain_environment
 
 
 class Image:
@@ -34,6 +20,7 @@ class Image:
 
     def maxd(self, command, *arguments, fails=False, **options):
         line = [self.python, "-BP", "-m", "maxd", *command.split(), "--root", self.root, *arguments]
+        options["env"] = os.environ | {"MAXD_SPEECH_MODELS": str(self.root / "none")} | options.get("env", {})
         result = subprocess.run(line, capture_output=True, text=True, umask=0o077, **options)
         assert (result.returncode != 0) == fails and "Traceback" not in result.stderr, result.stdout + result.stderr
         return result.stdout + result.stderr
@@ -54,12 +41,7 @@ class Image:
 def environment(tmp_path_factory):
     """A user's venv: maxd as it is installed here, what it needs, and an agent of their own."""
     folder = tmp_path_factory.mktemp("venv")
-    venv.create(folder, symlinks=True)
-    packages = folder / f"lib/python{sysconfig.get_python_version()}/site-packages"
-    for needed in requirements_of("maxd", {}).values():
-        for top in {file.parts[0] for file in needed.files} - {"..", "__pycache__"}:
-            if not (packages / top).is_symlink():
-                (packages / top).symlink_to(needed.locate_file(top))
+    python, packages = plain_environment(folder), folder / PACKAGES
     (packages / "butler.py").write_text("def main():\n    print('at your service')\n")
     for name, file, text in [
         ("butler", "entry_points.txt", "[console_scripts]\nbutler = butler:main\n"),
@@ -72,7 +54,7 @@ def environment(tmp_path_factory):
         (info / file).write_text(text)
     (packages / "draft.pth").write_text("/home/pi/draft\n")
     (packages / "pipx_shared.pth").write_text(f"{tmp_path_factory.mktemp('shared')}\n")
-    return folder / "bin/python"
+    return python
 
 
 @pytest.fixture(scope="session")
@@ -86,7 +68,7 @@ def first_install(environment, tmp_path_factory):
     except MaxdError as error:
         pytest.skip(str(error))
     image = Image(tmp_path_factory.mktemp("image"), environment)
-    image.output = image.maxd("install", env=os.environ | {"MAXD_MODELS": str(models.model_folder())})
+    image.output = image.maxd("install", env={"MAXD_MODELS": str(models.model_folder())})
     return image
 
 

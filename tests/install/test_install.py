@@ -8,6 +8,8 @@ import pytest
 from maxd.errors import MaxdError
 from maxd.install import program
 from maxd.install.system import DATA, System
+from maxd_agents.speech import models as speech
+from tests.support import clip
 
 UNITS = sorted((DATA / "systemd").glob("maxd*.service"))
 needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd's tools")
@@ -54,6 +56,29 @@ def test_an_upgrade_keeps_policy_agents_and_choices_and_drops_old_code(image):
     image.maxd("install", "--no-models")
     assert image.files() == before
     assert not stale.exists()
+
+
+def test_the_users_own_maxd_finds_the_installed_models(image, tmp_path):
+    def hear(*words):
+        line = [image.python, "-BPm", "maxd", "hear", clip("alexa"), *(f"--word={word}" for word in words)]
+        return subprocess.check_output(line, env=env, text=True)
+
+    env = {"HOME": str(tmp_path), "XDG_DATA_DIRS": str(image.root / "usr/local/share")}
+    installed, own = image.root / "usr/local/share/maxd/models", tmp_path / ".local/share/maxd/models"
+    assert "s  alexa" in hear("alexa")
+    shutil.copytree(installed, own)  # as the demo leaves them
+    shutil.copy(installed / "alexa.npz", installed / "jeeves.npz")  # as maxd agent add does
+    assert "s  jeeves" in hear("jeeves")
+
+
+def test_the_speech_service_is_for_one_who_has_its_models(image):
+    own = speech.default_folder()
+    if not own.is_dir():
+        pytest.skip("needs maxd-speech --fetch")
+    assert not (image.root / "usr/local/share/maxd/speech").exists()
+    image.python = image.root / "usr/local/lib/maxd/bin/python"  # which spares another copy of the program
+    image.maxd("install", "--no-models", env={"MAXD_SPEECH_MODELS": str(own)})
+    assert list(image.root.glob("usr/local/share/maxd/speech/**/*.onnx"))
 
 
 def test_the_installed_copy_repairs_the_rest_and_says_that_it_is_no_upgrade(image):

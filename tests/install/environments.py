@@ -1,0 +1,31 @@
+"""Python environments as users have them, made of links into this one."""
+
+import sysconfig
+import venv
+from importlib.metadata import PackageNotFoundError, distribution
+
+from packaging.requirements import Requirement
+
+PACKAGES = f"lib/python{sysconfig.get_python_version()}/site-packages"
+
+
+def requirements_of(name, found):
+    try:
+        found[name] = distribution(name)
+    except PackageNotFoundError:
+        return found
+    for requirement in map(Requirement, found[name].requires or []):
+        if requirement.name not in found and (not requirement.marker or requirement.marker.evaluate({"extra": ""})):
+            requirements_of(requirement.name, found)
+    return found
+
+
+def plain_environment(folder):
+    """maxd as it is installed here, and what it needs with no extra. Returns the interpreter."""
+    venv.create(folder, symlinks=True)
+    packages = folder / PACKAGES
+    for needed in requirements_of("maxd", {}).values():
+        for top in {file.parts[0] for file in needed.files} - {"..", "__pycache__"}:
+            if not (packages / top).is_symlink():
+                (packages / top).symlink_to(needed.locate_file(top))
+    return folder / "bin/python"
