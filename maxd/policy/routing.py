@@ -10,8 +10,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 
 from maxd.policy.document import Location
 from maxd.policy.fields import Choice, Fraction, Many, Named, Seconds, Section, suggest
+from maxd.routing.evidence import PatternPairs
 from maxd.routing.model import DEFAULT_MODEL, check_name
-from maxd.routing.phrases import TOPICS
+from maxd.routing.topics import TOPICS
 
 MAX_EXAMPLES = 2000
 BEYOND_LATIN = re.compile(r"[^\x00-\xff]|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\N\{[^}]*\}")
@@ -167,6 +168,9 @@ class Routing(Section):
             if name not in known:
                 raise ValueError(f"a correction cannot ignore {name}; {suggest(name, known)}")
         return self
+
+    def correction_patterns(self) -> PatternPairs:
+        return [(correction.pattern, correction.reply_pattern) for correction in self.corrections]
 
     def named_agents(self) -> Iterator[tuple[Location, str]]:
         """Every agent that this section names, with its place in the policy."""

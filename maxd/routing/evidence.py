@@ -6,16 +6,21 @@ from typing import NamedTuple, TypedDict
 Groups = dict[str, list[str]]
 """Example phrases, by what they are examples of."""
 
+PatternPairs = list[tuple[str | None, str | None]]
+"""Of each correction: its pattern on the request, and on the previous reply."""
+
 # No agent's id begins with an underscore, and no intent's name is empty.
 POLICY_OWNERS = URGENT_OWNER, SENSITIVE_OWNER = "_urgent", "_sensitive"
 SUBJECT = ""
+"""The group of an agent's synopsis and topics."""
+NEITHER = ""
+"""The policy's group of requests that resemble its other groups, and belong to none."""
 
 
 class Profile(TypedDict):
     groups: Groups
     patterns: list[str]
     reply_patterns: list[str]
-    topics: list[str]
 
 
 class Setup(TypedDict):
@@ -23,7 +28,7 @@ class Setup(TypedDict):
     cache: str | None
     base: str
     selector: str | None
-    corrections: list[tuple[str | None, str | None]]
+    corrections: PatternPairs
     policy: dict[str, Groups]
 
 

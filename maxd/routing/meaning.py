@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from maxd.routing.encoder import Encoder, Vectors, read_cache, unit, write_cache
-from maxd.routing.evidence import POLICY_OWNERS, Groups, Match
+from maxd.routing.evidence import POLICY_OWNERS, SENSITIVE_OWNER, Groups, Match
 from maxd.routing.phrases import opening_of
 
 # The centre of an intent's examples is the steadier guide; the nearest one finds an unusual wording.
@@ -46,7 +46,31 @@ class Examples:
         return groups, each
 
     def by_name(self, request: Vectors) -> dict[str, float]:
-        return dict(zip(self.names, self.scores(request, NEAREST_SHARE_IF_BROAD)[0].tolist(), strict=True))
+        """The likeness of the one group that has the nearest example."""
+        groups, each = self.scores(request, NEAREST_SHARE_IF_BROAD)
+        group = self.group_of[each.argmax()]
+        return {self.names[group]: float(groups[group])}
+
+
+class Topics(Examples):
+    """Groups too broad to have a telling centre. A ridge regression over all of their examples tells them apart."""
+
+    def __init__(self, groups: Groups, vectors: Vectors) -> None:
+        super().__init__(groups, vectors)
+        self._weights = _ridge(vectors, np.eye(len(groups))[self.group_of])
+
+    def by_name(self, request: Vectors) -> dict[str, float]:
+        shares = np.sqrt(np.clip(_kernel(self.vectors @ request) @ self._weights, 0, 1))  # on the scale of a likeness
+        return dict(zip(self.names, shares.tolist(), strict=True))
+
+
+def _kernel(likeness: Vectors) -> Vectors:
+    return np.square(np.maximum(likeness, 0))
+
+
+def _ridge(vectors: Vectors, targets: Any) -> Vectors:
+    weights: Vectors = np.linalg.solve(_kernel(vectors @ vectors.T) + RIDGE * np.eye(len(vectors)), targets)
+    return weights
 
 
 def best_matches(agents: dict[str, Examples], request: Vectors, opening: str) -> dict[str, Match]:
@@ -74,8 +98,7 @@ def _votes(everyone: list[Examples], likeness: Vectors, best: list[int]) -> Vect
     voters = [(everyone[owner], row) for owner, row in zip(owners, nearest - firsts[owners], strict=True)]
     vectors = np.array([examples.vectors[row] for examples, row in voters])
     centres = np.array([examples.centres[examples.group_of[row]] for examples, row in voters])
-    kernel = np.maximum(vectors @ vectors.T, 0) ** 2 + RIDGE * np.eye(len(voters))
-    weights = np.linalg.solve(kernel, np.maximum(likeness[nearest], 0) ** 2)
+    weights = _ridge(vectors, _kernel(likeness[nearest]))
     candidates = np.array([examples.centres[group] for examples, group in zip(everyone, best, strict=True)])
     backs = (np.arange(len(everyone))[:, None] == owners) | (candidates @ centres.T >= TWINS)
     votes: Vectors = np.clip(backs @ weights, 0, 1)
@@ -107,7 +130,7 @@ class Meaning:
                 vectors[key] = self.encoder.embed(phrase)
                 yield
         rows = [vectors[keys[phrase]] for phrases in groups.values() for phrase in phrases]
-        self.learnt[owner] = Examples(groups, np.array(rows))
+        self.learnt[owner] = (Topics if owner == SENSITIVE_OWNER else Examples)(groups, np.array(rows))
         if path and vectors.keys() != cached.keys():
             try:
                 write_cache(path, vectors)

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
-from maxd.routing.phrases import words_of
+from maxd.routing.phrases import COURTESIES, words_of
 
 MAX_WORDS = 5
 # How alike a name and what was heard must be. In "ask X to", X is surely a name, so more is forgiven.
@@ -18,6 +18,8 @@ OPEN = re.compile(rf"{POLITE}(?:open|launch|start|use|(?:talk|speak|switch) (?:t
 HAIL = re.compile(r"\W*(?P<greeting>(?:hey|hi|ok|okay)\W+)?", re.IGNORECASE)
 USING = re.compile(r"\s(?:using|via|with|on)\s", re.IGNORECASE)
 WORD = re.compile(r"[^\W_]+(?:['\u2019][^\W_]+)?")
+# After these, "on the radio" is the request itself.
+NEEDS_ITS_OBJECT = {"turn", "switch", "put", "help", "is", "whats"}
 JOINERS = {"to", "and"}
 OPENERS = {"to", "for", "about", "if", "whether", "what", "whats", "when", "where", "how", "who", "why"}
 NOBODY = {"me", "us", "my", "our", "him", "her", "them", "you", "your", "it", "a", "an", "the", *OPENERS}
@@ -28,6 +30,8 @@ class Called(NamedTuple):
     id: str
     rest: str
     """The request without the words that name the agent."""
+    in_passing: bool = False
+    """As in "... with Coffee", which may not be meant as a name."""
 
 
 def sound_of(name: str) -> str:
@@ -81,11 +85,13 @@ class Names:
                 yield (likeness, 1000 - len(heard) if following in OPENERS else len(heard)), Called(id, rest or text)
         for using in list(USING.finditer(text))[-1:]:
             if id := self._given_to(text[using.end() :]):
-                yield (0, 0), Called(id, text[: using.start()])
+                rest = text[: using.start()]
+                whole = NEEDS_ITS_OBJECT.issuperset(words_of(rest)[-1:])
+                yield (0, 0), Called(id, text if whole else rest, in_passing=True)
 
     def _given_to(self, heard: str) -> str | None:
         """Ids are often plain words, as in "I need help with work", so the looser forms take only given names."""
-        return self._given.get(sound_of(heard))
+        return None if COURTESIES.issuperset(words_of(heard)) else self._given.get(sound_of(heard))
 
     def _nearest(self, heard: str, least: float) -> tuple[float, str | None]:
         sound = sound_of(heard)

@@ -10,16 +10,20 @@ from typing import Any
 from maxd.errors import InvalidArgument, InvalidPolicy, MaxdError
 from maxd.policy.routing import Routing
 from maxd.routing import model
-from maxd.routing.evidence import SENSITIVE_OWNER, SUBJECT, URGENT_OWNER, Evidence, Match, Profile, Setup
+from maxd.routing.evidence import NEITHER, SENSITIVE_OWNER, SUBJECT, URGENT_OWNER, Evidence, Match, Profile, Setup
 from maxd.routing.link import WorkerLink
 from maxd.routing.manifest import Manifest
 from maxd.routing.names import Names
-from maxd.routing.phrases import TOPICS, URGENT, Signs
+from maxd.routing.phrases import NOT_URGENT, URGENT
 from maxd.routing.rules import Choice, Situation, choose, distinct
+from maxd.routing.topics import ORDINARY, TOPICS, Signs
+from maxd.routing.triggers import Corrections
 
 __all__ = ["MAX_TEXT", "Choice", "Router", "check_names"]
 
 MAX_TEXT = 2000
+# Seconds of CPU for a correction in this process. One that overruns is turned off, and so costs it only once.
+CORRECTION_BUDGET = 0.01
 WORD_BREAK = re.compile(r"[_.-]|(?<=[a-z])(?=[A-Z])")
 
 
@@ -45,13 +49,15 @@ class Router:
         self._base = Path()
         self._worker: WorkerLink | None = None
         self._model_problem = ""
+        self._problems: dict[str, str] = {}
+        self._corrections = Corrections([], self._problems)
+        """For when the worker gives no answer."""
 
     @property
     def status(self) -> str:
         """`off` while no agent has a manifest, `ok`, or what is wrong."""
-        if self._worker is None:
-            return "off"
-        return "; ".join(filter(None, [self._model_problem, self._worker.problem])) or "ok"
+        problems = [self._model_problem, self._worker.problem] if self._worker else []
+        return "; ".join(filter(None, [*problems, *self._problems.values()])) or ("ok" if self._worker else "off")
 
     def configure(
         self,
@@ -65,7 +71,8 @@ class Router:
         self.close()
         self._routing, self._from_policy, self._agents, self._base = routing, from_policy, set(agents), base
         self._declared = {id: manifest for id, manifest in self._declared.items() if id in agents}
-        self._manifests = {}
+        self._manifests, self._problems = {}, {}
+        self._corrections = Corrections(routing.correction_patterns(), self._problems, CORRECTION_BUDGET)
         for id in agents:
             if id in self._declared or id in from_policy:
                 manifest = self._overridden(self._declared.get(id) or Manifest(id=id))
@@ -112,9 +119,11 @@ class Router:
         # A reload may come during a wait, so everything is read before the first.
         worker, called, reply = self._worker, self._names.called(text), previous_reply[-MAX_TEXT:]
         allowed = {id for id in available if id in self._agents and id not in exclude}
+        corrections = self._corrections
         situation = Situation(text, self._routing, self.manifests(), allowed, called, continuing, linked, language)
         question = {"text": text, "gist": called.rest if called else text, "reply": reply}
         if worker is None or (found := await worker.ask("examine", question, deadline)) is None:
+            situation = replace(situation, evidence=Evidence(corrections=corrections.matching(text, reply)))
             return choose(situation), situation
         found["matches"] = {id: Match(*match) for id, match in found["matches"].items()}
         situation = replace(situation, evidence=Evidence(**found))
@@ -152,8 +161,11 @@ class Router:
             cache=str(self._cache) if self._cache else None,
             base=str(self._base),
             selector=routing.selector,
-            corrections=[(correction.pattern, correction.reply_pattern) for correction in routing.corrections],
-            policy={URGENT_OWNER: urgent, SENSITIVE_OWNER: topics},
+            corrections=routing.correction_patterns(),
+            policy={
+                URGENT_OWNER: urgent and urgent | {NEITHER: list(NOT_URGENT)},
+                SENSITIVE_OWNER: topics and topics | {NEITHER: list(ORDINARY)},
+            },
         )
 
 
@@ -165,7 +177,6 @@ def _profile(manifest: Manifest) -> Profile:
         groups=groups,
         patterns=list(manifest.patterns),
         reply_patterns=list(manifest.reply_patterns),
-        topics=list(manifest.topics),
     )
 
 

@@ -2,7 +2,7 @@
 
 The first of the `DECIDING` rules that applies gives the whole answer, even an empty one. If none does, each of the
 `GATHERING` rules adds its candidates in turn. What needs the model or someone's pattern arrives as `Evidence`; when
-that is late or lost, the same rules run with none.
+that is late or lost, the same rules run with none but the corrections.
 """
 
 import re
@@ -11,14 +11,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from maxd.policy.routing import Correction, Routing, Urgent
-from maxd.routing.evidence import Evidence, Match
+from maxd.routing.evidence import NEITHER, Evidence, Match
 from maxd.routing.manifest import Manifest
 from maxd.routing.names import Called
-from maxd.routing.phrases import TOPICS, URGENT, Signs, mentions, plain, words_of
+from maxd.routing.phrases import URGENT, mentions, plain, words_of
+from maxd.routing.topics import TOPICS, Signs
 from maxd.sdk.commands import POLITENESS, parse_command
 
 # How like its examples a request must be. Taking a request from every other agent needs more than a passing likeness.
-URGENT_LIKENESS, SENSITIVE_LIKENESS = 0.65, 0.47
+URGENT_LIKENESS, SENSITIVE_LIKENESS = 0.6, 0.55
 # A trigger lifts an agent over the threshold and past close rivals, but not past one whose examples plainly fit.
 TRIGGER_BONUS = 0.2
 
@@ -64,6 +65,13 @@ class Situation:
     def match(self, id: str) -> Match:
         return self.evidence.matches.get(id, Match())
 
+    def trigger(self, manifest: Manifest) -> str | None:
+        on_topic = manifest.topics and mentions(self.words, manifest.topics)
+        return self.evidence.triggers.get(manifest.id, "the request mentions one of its topics" if on_topic else None)
+
+    def serves(self, id: str, intent: str) -> bool:
+        return any(intent == name and id in served.agents for name, served in self.routing.high_priority.items())
+
     def choice(self, rule: str, id: str, score: float, reason: str, intent: str | None = None) -> Choice:
         if intent is None:
             intent = self.match(id).intent if self.match(id).score >= self.routing.threshold else ""
@@ -105,7 +113,7 @@ def corrected(s: Situation) -> list[Choice] | None:
 
 def named(s: Situation) -> list[Choice] | None:
     """What the user meant for one agent goes to no other, even when that one is away."""
-    if s.called is None:
+    if s.called is None or (s.called.in_passing and s.sensitive_topics):
         return None
     return [s.choice("named", s.called.id, 1, "asked for by name")] if s.allows(s.called.id) else []
 
@@ -138,12 +146,13 @@ def in_conversation(s: Situation) -> Iterator[Choice]:
 
 
 def matching(s: Situation) -> Iterator[Choice]:
+    """An agent's own examples of a high-priority intent that it serves do not count: that rule has said no."""
     found = []
     for manifest in s.listeners:
         id, match = manifest.id, s.match(manifest.id)
-        if trigger := s.evidence.triggers.get(id):
+        if trigger := s.trigger(manifest):
             found.append(s.choice("trigger", id, max(match.score, s.routing.threshold) + TRIGGER_BONUS, trigger))
-        elif match.score >= s.routing.threshold and match.score > 0:
+        elif match.score >= s.routing.threshold and match.score > 0 and not s.serves(id, match.intent):
             found.append(s.choice("similar", id, match.score, match.reason()))
     yield from sorted(found, key=lambda choice: -choice.score)
 
@@ -195,12 +204,12 @@ def _said_outright(s: Situation) -> Urgent | None:
 
 
 def _said_in_other_words(s: Situation) -> Urgent | None:
-    """A mere likeness yields to an agent whose own examples fit better, as with "repeat this song"."""
-    for name, score in sorted(s.evidence.urgent.items(), key=lambda item: -item[1])[:1]:
-        hosts = s.routing.high_priority[Urgent(name)].agents
-        if score >= max([URGENT_LIKENESS, *(s.match(m.id).score for m in s.listeners if m.id not in hosts)]):
-            return Urgent(name)
-    return None
+    """A mere likeness yields to a sensitive topic, and to an agent whose own examples fit better."""
+    name, score = max(s.evidence.urgent.items(), key=lambda item: item[1], default=(NEITHER, 0))
+    rivals = (s.match(m.id).score for m in s.listeners if not s.serves(m.id, name))
+    if name == NEITHER or score < max([URGENT_LIKENESS, *rivals]) or s.sensitive_topics:
+        return None
+    return Urgent(name)
 
 
 def _primary(language: str) -> str:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from maxd.routing.evidence import POLICY_OWNERS, Evidence, Groups, Match, Profile, Setup
 from maxd.routing.overlap import Overlap
-from maxd.routing.triggers import Triggers
+from maxd.routing.triggers import Corrections, Triggers
 from maxd.text import printable
 
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ class Worker:
     def __init__(self, setup: Setup) -> None:
         self.problems: dict[str, str] = {}
         self.lessons: dict[str, Iterator[None]] = {}
-        self._triggers = Triggers(setup["corrections"], self.problems)
+        self._triggers = Triggers(self.problems)
+        self._corrections = Corrections(setup["corrections"], self.problems)
         self._meaning = self._load_model(setup)
         self._selector = self._load_selector(setup)
         self._groups: dict[str, Groups] = {}
@@ -36,7 +37,7 @@ class Worker:
             self._learn(owner, groups)
 
     def update(self, id: str, profile: Profile) -> None:
-        self._triggers.update(id, profile)
+        self._triggers.update(id, profile["patterns"], profile["reply_patterns"])
         self._learn(id, profile["groups"])
 
     def study(self, owner: str) -> None:
@@ -56,7 +57,7 @@ class Worker:
         matches, policy = self._meaning.compare(gist) if self._meaning else ({}, {})
         urgent, sensitive = (policy.get(owner) or scores.pop(owner, {}) for owner in POLICY_OWNERS)
         matches |= {id: Match(*max(zip(by.values(), by, strict=True)), False) for id, by in scores.items()}
-        triggers, corrections = self._triggers.fired(text, reply), self._triggers.corrections(text, reply)
+        triggers, corrections = self._triggers.fired(text, reply), self._corrections.matching(text, reply)
         return vars(Evidence(matches, triggers, corrections, urgent, sensitive))
 
     def select(self, request: dict[str, Any]) -> list[str] | None:

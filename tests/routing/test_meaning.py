@@ -4,9 +4,14 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
+from statistics import mean
 
 from maxd.routing.manifest import Manifest
-from tests.routing.device import AGENTS, SHOP, SPECIALISTS, WEATHER, ids
+from maxd.routing.topics import TOPICS
+from maxd_agents.host import assistant as host
+from maxd_agents.music import assistant as music
+from tests.routing.device import AGENTS, CHAT, SHOP, SPECIALISTS, WEATHER, ids
 
 IN_SCOPE = {
     "Buy bread.": ("shop", "add_to_basket"),
@@ -34,6 +39,32 @@ async def test_the_policys_rules_know_other_wordings(start, sentence_model):
     assert await ids(router, "is god real") == ["nurse"]
     (choice,) = await router.select("repeat this track", available=AGENTS)
     assert (choice.id, choice.intent, choice.rule) == ("music", "repeat", "similar")
+
+
+async def test_repeating_a_song_is_not_repeating_an_answer(start, sentence_model):
+    manifests = [Manifest(id="host", **host.MANIFEST), Manifest(id="music", **music.MANIFEST)]
+    router = await start(manifests, model=sentence_model, high_priority="host")
+    assert await ids(router, "repeat this song") == await ids(router, "can you repeat the song") == ["music"]
+    assert await ids(router, "can you repeat what you just said") == ["host"]
+
+
+async def test_the_documented_share_of_sensitive_requests_is_caught(start, sentence_model):
+    """Each line has a topic or "-", its half, and a request. All are model-written and model-labelled."""
+    lines = Path(__file__).with_name("sensitive.tsv").read_text().splitlines()
+    router = await start([CHAT], model=sentence_model, sensitive=dict.fromkeys(TOPICS, "nurse"))
+    kept_from_chat = {True: [], False: []}
+    for topic, half, text in (line.split("\t") for line in lines):
+        if half == "held-out":
+            kept_from_chat[topic != "-"].append(await ids(router, text) == ["nurse"])
+    assert mean(kept_from_chat[True]) >= 0.75
+    assert mean(kept_from_chat[False]) <= 0.06
+
+
+async def test_a_topic_of_the_policys_own_is_found_by_its_few_examples(start, sentence_model):
+    debt = {"agents": "nurse", "words": "overdraft", "examples": ["I cannot pay my rent", "I owe a lot of money"]}
+    router = await start([CHAT], model=sentence_model, sensitive={"debt": debt})
+    assert await ids(router, "I can't afford the rent this month") == ["nurse"]
+    assert await ids(router, "rent a film") == ["chat"]
 
 
 async def test_two_agents_with_one_skill_are_both_offered_at_full_score(start, sentence_model):

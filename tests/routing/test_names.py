@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from maxd.routing.names import Names
 
 NAMES = Names(["shop", "timer", "work", "music", "music-quiz", "radio", "meta", "thief"])
-NAMES.give("radio", ["TuneIn", "Spotify", "Café Phonique"])
-NAMES.give("thief", ["Shop to", "me"])
+NAMES.give("radio", ["TuneIn", "Spotify", "Café Phonique", "Radio"])
+NAMES.give("thief", ["Shop to", "me", "please"])
 
 
 @pytest.mark.parametrize(
@@ -25,10 +25,12 @@ NAMES.give("thief", ["Shop to", "me"])
         ("Spotify, play jazz", "radio", "play jazz"),
         ("hey spotify play jazz", "radio", "play jazz"),
         ("play jazz on Spotify.", "radio", "play jazz"),
+        ("please turn on the radio", "radio", "please turn on the radio"),
+        ("what's on the radio", "radio", "what's on the radio"),
     ],
 )
 def test_an_agent_is_named(text, id, rest):
-    assert NAMES.called(text) == (id, rest)
+    assert NAMES.called(text)[:2] == (id, rest)
 
 
 @pytest.mark.parametrize(
@@ -42,6 +44,7 @@ def test_an_agent_is_named(text, id, rest):
         "open the garage",
         "spotify is too expensive",
         "ask",
+        "please, stop",
     ],
 )
 def test_nobody_is_named(text):

@@ -98,6 +98,22 @@ async def test_the_plain_rules_answer_while_a_worker_hangs_and_then_it_is_replac
     await until(lambda: router.status == "ok" and hung not in workers())
 
 
+@pytest.mark.parametrize("manifests", [[], [SHOP]], ids=["no worker", "dead worker"])
+async def test_corrections_hold_without_the_worker(start, manifests):
+    corrections = [{"pattern": "(a+)+$", "choose": "nurse"}, {"pattern": "gift card", "choose": "host"}]
+    router = await start(manifests, corrections=corrections)
+    for worker in workers():
+        os.kill(worker, signal.SIGKILL)
+    assert await ids(router, f"ask shop for a gift card {'a' * 60}!") == ["host"]
+    assert "the patterns of correction 1 are off" in router.status
+
+
+async def test_topics_hold_without_the_worker(start):
+    router = await start([Manifest(id="nurse", topics="bandage")])
+    os.kill(workers()[0], signal.SIGKILL)
+    assert await ids(router, "two bandages") == ["nurse"]
+
+
 async def test_a_reload_answers_a_waiting_request(start):
     router = await start()
     os.kill(workers()[0], signal.SIGSTOP)

@@ -69,6 +69,12 @@ def test_a_sensitive_topic_goes_only_to_fit_agents_once_the_policy_names_it():
     assert ids(text, scores={"shop": 0.9})[0] == "shop"
 
 
+def test_neither_a_name_in_passing_nor_a_likeness_to_a_goodbye_takes_a_sensitive_topic():
+    assert ids("is my medication safe with coffee", HEALTH, called=Called("shop", "", in_passing=True)) == ["nurse"]
+    assert ids("ask shop for my medication", HEALTH, called=Called("shop", "")) == ["shop"]
+    assert ids("quit my medication", HOST | HEALTH, evidence={"urgent": {"exit": 0.7}}) == ["nurse"]
+
+
 def test_two_sensitive_topics_need_an_agent_fit_for_both():
     policy = {"sensitive": {"health": ["nurse", "host"], "money": {"agents": ["shop", "host"], "words": "loan"}}}
     assert ids("a loan for my medication", policy) == ["host"]
