@@ -10,14 +10,17 @@ from maxd.policy.sharing import Trust
 from maxd.sharing.privacy import Flow
 
 
-async def permitted(core: Core, flows: Sequence[Flow], turn: Turn | None) -> list[Flow]:
-    """Those of `flows`, all between one pair of agents, that may pass. The user can be asked only within `turn`."""
+async def permitted(core: Core, flows: Sequence[Flow], within: Turn | Suspension | None) -> list[Flow]:
+    """Those of `flows`, all between one pair of agents, that may pass.
+
+    The user can be asked only `within` a turn that has the floor, or a hand-over that the caller drives.
+    """
     privacy = core.privacy
     open_questions, answer = [], None
-    if turn and any(privacy.verdict(flow) is None for flow in flows):
+    if within and any(privacy.verdict(flow) is None for flow in flows):
         async with core.asking:  # one question at a time, and the one before may have settled this one
             open_questions = [flow for flow in flows if privacy.verdict(flow) is None]
-            answer = await _ask_user(core, open_questions, turn) if open_questions else None
+            answer = await _ask_user(core, open_questions, within) if open_questions else None
             if answer is not None:
                 privacy.answered(open_questions, answer)
     # Judged again: the policy may have changed, or the user may have revoked, while they were being asked.
@@ -25,10 +28,10 @@ async def permitted(core: Core, flows: Sequence[Flow], turn: Turn | None) -> lis
     return [flow for flow in flows if verdicts[flow] or (verdicts[flow] is None and answer and flow in open_questions)]
 
 
-async def _ask_user(core: Core, flows: list[Flow], turn: Turn) -> bool | None:
+async def _ask_user(core: Core, flows: list[Flow], within: Turn | Suspension) -> bool | None:
     """None if nobody answered."""
     sharing, first = core.policy.sharing, flows[0]
-    if sharing.asker in (None, first.receiver) or core.board.turn is not turn:
+    if sharing.asker in (None, first.receiver):
         return None
     terms = [sharing.terms(flow.giver, flow.receiver, flow.layer) for flow in flows]
     cause = {
@@ -41,9 +44,11 @@ async def _ask_user(core: Core, flows: list[Flow], turn: Turn) -> bool | None:
         "button": any(each.button for each in terms),
         "remember": any(each.trust is Trust.REMEMBER for each in terms),
     }
-    was_suspended = turn.suspension
-    with core.step() as machine:
-        suspension = was_suspended or machine.suspend(turn)
+    try:
+        with core.step() as machine:
+            suspension = machine.suspend(within) if isinstance(within, Turn) else within
+    except WrongState:  # it has ended, or is busy with a hand-over that a question would derail
+        return None
     try:
         with core.step() as machine:
             asking = machine.lend_for_consent(suspension, sharing.asker or "", cause)
@@ -51,7 +56,7 @@ async def _ask_user(core: Core, flows: list[Flow], turn: Turn) -> bool | None:
     except (Denied, WrongState):
         return None
     finally:
-        if not was_suspended:
+        if suspension is not within:
             with contextlib.suppress(WrongState), core.step() as machine:
                 machine.resume(suspension, None)
     return asking.consent

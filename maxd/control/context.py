@@ -72,18 +72,26 @@ async def _reach(core: Core, agent: str, name: str, purpose: str, *, write: bool
         raise refusal
     if item.owner == agent:
         return item
-    flow = Flow(item.owner, agent, Layer.DATA, item.name, purpose)
-    if core.privacy.verdict(flow) is False:
+    flows = [_flow(item, agent, purpose, action) for action in (["read", "write"] if write else ["read"])]
+    if any(core.privacy.verdict(flow) is False for flow in flows):
         raise refusal
     grant = item.grants.get(agent) or await _ask_owner(core, item, agent, purpose)
     if grant is None or grant.purpose != purpose or (write and not grant.writable):
         core.directory.tell(item.owner, "Used", item.name, agent, purpose, "refused")
         raise refusal
-    if not grant.consented:
-        grant.consented = bool(await permitted(core, [flow], _turn_of(core, agent)))
-    if not grant.consented or core.items.find(item.reference) is not item or item.grants.get(agent) is not grant:
+    for flow in flows:
+        if flow.giver not in grant.consented and not await permitted(core, [flow], _turn_of(core, agent)):
+            raise refusal
+        grant.consented.add(flow.giver)
+    if core.items.find(item.reference) is not item or item.grants.get(agent) is not grant:
         raise refusal
     return item
+
+
+def _flow(item: Item, agent: str, purpose: str, action: str) -> Flow:
+    """What is written passes from the writer to the owner."""
+    giver, receiver = (agent, item.owner) if action == "write" else (item.owner, agent)
+    return Flow(giver, receiver, Layer.DATA, item.name, purpose)
 
 
 async def _ask_owner(core: Core, item: Item, agent: str, purpose: str) -> Grant | None:
@@ -96,7 +104,7 @@ async def _ask_owner(core: Core, item: Item, agent: str, purpose: str) -> Grant 
 
 def _used(core: Core, item: Item, agent: str, purpose: str, action: str) -> None:
     if item.owner != agent:
-        core.privacy.used(Flow(item.owner, agent, Layer.DATA, item.name, purpose))
+        core.privacy.used(_flow(item, agent, purpose, action))
         core.directory.tell(item.owner, "Used", item.name, agent, purpose, action)
 
 

@@ -1,6 +1,7 @@
 """Carries a request from one agent to others: delegation, which lends the floor, and mediation, which keeps it."""
 
 import contextlib
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -17,6 +18,7 @@ from maxd.sharing.items import Grant, Item
 from maxd.sharing.privacy import Flow
 
 REQUEST_LAYERS = frozenset({Layer.AUDIO, Layer.TEXT, Layer.INTENT})
+UNWILLING = (Reason.DECLINED, "no_common_layer")
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,11 @@ class Request:
     def flows(self, giver: str, receiver: str, takes: frozenset[Layer]) -> list[Flow]:
         return [Flow(giver, receiver, layer, purpose=self.purpose) for layer in self.layers if layer in takes]
 
+    def can_go_by(self, flows: Collection[Flow]) -> bool:
+        """Any one of its layers will do, and it can do without the history, but not without an item."""
+        carried = {flow.item for flow in flows}
+        return any(flow.layer in REQUEST_LAYERS for flow in flows) and all(item.name in carried for item in self.items)
+
     def reveal(self, flows: list[Flow]) -> dict[str, Any]:
         """As much of the request as `flows` cover."""
         parts: dict[Layer, dict[str, Any]] = {
@@ -56,7 +63,8 @@ class Request:
 
 async def delegate(core: Core, suspension: Suspension, request: Request, targets: list[str]) -> None:
     """Tries `targets`, or else the router's choices, until one accepts. Then the host gets the floor back."""
-    outcome: dict[str, Any] = {"outcome": "no_candidate"}
+    outcomes: list[dict[str, Any]] = []
+    accepted = False
     with contextlib.suppress(WrongState):  # the host has taken the floor back, or has ended
         candidates = dict.fromkeys(targets, request)
         if not targets:
@@ -74,10 +82,19 @@ async def delegate(core: Core, suspension: Suspension, request: Request, targets
             }
         for agent, as_asked in candidates.items():
             accepted, outcome = await _try(core, suspension, agent, as_asked)
+            outcomes.append(outcome)
             if accepted:
                 break
         with core.step() as machine:
-            machine.resume(suspension, outcome)
+            machine.resume(suspension, _summary(outcomes, accepted))
+
+
+def _summary(outcomes: list[dict[str, Any]], accepted: bool) -> dict[str, Any]:
+    """If nobody accepted, the user needs to hear what kept the best candidate from it, not that a lesser one passed."""
+    if not outcomes:
+        return {"outcome": "no_candidate"}
+    main = outcomes[-1] if accepted else min(outcomes, key=lambda outcome: outcome["outcome"] in UNWILLING)
+    return main | {"others": {other["agent"]: other["outcome"] for other in outcomes if other is not main} or None}
 
 
 async def _try(core: Core, suspension: Suspension, agent: str, request: Request) -> tuple[bool, dict[str, Any]]:
@@ -87,28 +104,35 @@ async def _try(core: Core, suspension: Suspension, agent: str, request: Request)
         flows = request.flows(host.agent, agent, _takes(core, agent))
         if not flows:
             return False, {"outcome": "no_common_layer", "agent": agent}
-        if any(core.privacy.verdict(flow) is not False for flow in flows):
-            flows = await permitted(core, [*flows, *_context_flows(host.agent, agent, request)], host)
-        else:
-            flows = []
-        if not any(flow.layer in REQUEST_LAYERS for flow in flows):
+        flows += _context_flows(host.agent, agent, request)
+        worth_asking = request.can_go_by([flow for flow in flows if core.privacy.verdict(flow) is not False])
+        flows = await permitted(core, flows, suspension if worth_asking else None)
+        if not request.can_go_by(flows):
             return False, {"outcome": "not_permitted", "agent": agent}
+        verdicts = {flow: core.privacy.verdict(flow) for flow in flows}
         with core.step() as machine:
             turn = machine.lend(suspension, agent)
     except (Denied, InvalidArgument) as error:
         return False, {"outcome": Reason.UNAVAILABLE, "agent": agent, "why": str(error)}
 
     await core.until(lambda: not turn.launching or turn not in core.board.claims)
-    if turn in core.board.claims:
-        _introduce(core, host, turn, request, flows)
+    # A launch takes a while, in which the policy or the user's mind may have changed.
+    flows = [flow for flow in flows if core.privacy.verdict(flow) in (True, verdicts[flow])]
+    with core.step():
+        if turn in core.board.claims:
+            _introduce(core, host, turn, request, flows)
     await returned(core, suspension)
     if suspension.over or not suspension.returned:
         raise WrongState("the hand-over is over")
     last, reason = suspension.returned  # not `turn`, if that transferred the floor
     if last is turn and not turn.accepted and reason is Reason.FINISHED:
         reason = Reason.DECLINED
-    result = await _result(core, last.agent, host, last.result, request.purpose)
-    return last.accepted or last is not turn, {"outcome": reason, "agent": last.agent, **result}
+    accepted = last.accepted or last is not turn
+    if turn.cause and not accepted:
+        for item in request.items:
+            item.grants.pop(agent, None)
+    result = await _result(core, last.agent, suspension, last.result, request.purpose)
+    return accepted, {"outcome": reason, "agent": last.agent, **result}
 
 
 def _takes(core: Core, agent: str) -> frozenset[Layer]:
@@ -122,27 +146,27 @@ def _context_flows(giver: str, receiver: str, request: Request) -> list[Flow]:
 
 
 def _introduce(core: Core, host: Turn, turn: Turn, request: Request, flows: list[Flow]) -> None:
+    """Call it within a step."""
     takes = _takes(core, turn.agent) | {Layer.HISTORY, Layer.DATA}
-    flows = [flow for flow in flows if flow.layer in takes and core.privacy.verdict(flow) is not False]
-    layers, names = {flow.layer for flow in flows}, {flow.item for flow in flows}
-    with core.step() as machine:
-        if not layers & REQUEST_LAYERS:
-            return machine.end(turn, Reason.DECLINED)
-        cause = {"kind": "delegation", **request.reveal(flows), "tried": sorted(core.board.tried() - {turn.agent})}
-        if Layer.AUDIO in layers:
-            utterances = core.microphone.gate.utterances
-            utterances[turn] = utterances.get(host, bytearray())
-        if Layer.HISTORY in layers:
-            cause["history"] = context.lines(core, {host.agent})
-            core.directory.tell(host.agent, "Used", "", turn.agent, request.purpose, "history")
-        shared = {item: writable for item, writable in request.items.items() if item.name in names}
-        for item, writable in shared.items():
-            item.grants[turn.agent] = Grant(request.purpose, writable, consented=True)
-        cause["items"] = [context.name_for(core, turn.agent, item.reference) for item in shared] or None
-        for flow in flows:
-            if flow.layer is not Layer.DATA:  # an item is recorded when it is read
-                core.privacy.used(flow)
-        return machine.introduce(turn, cause)
+    flows = [flow for flow in flows if flow.layer in takes]
+    if not request.can_go_by(flows):
+        return core.machine.end(turn, Reason.DECLINED)
+    layers = {flow.layer for flow in flows}
+    cause = {"kind": "delegation", **request.reveal(flows), "tried": sorted(core.board.tried() - {turn.agent})}
+    cause["offer"] = list(turn.offer)
+    if Layer.AUDIO in layers:
+        utterances = core.microphone.gate.utterances
+        utterances[turn] = utterances.get(host, bytearray())
+    if Layer.HISTORY in layers:
+        cause["history"] = context.lines(core, {host.agent})
+        core.directory.tell(host.agent, "Used", "", turn.agent, request.purpose, "history")
+    for item, writable in request.items.items():
+        item.grants[turn.agent] = Grant(request.purpose, writable, consented={host.agent})
+    cause["items"] = [context.name_for(core, turn.agent, item.reference) for item in request.items] or None
+    for flow in flows:
+        if flow.layer is not Layer.DATA:  # an item is recorded when it is read
+            core.privacy.used(flow)
+    return core.machine.introduce(turn, cause)
 
 
 async def consult(core: Core, host: Turn, agent: str, request: Request) -> dict[str, Any]:
@@ -172,11 +196,12 @@ async def consult(core: Core, host: Turn, agent: str, request: Request) -> dict[
     }
 
 
-async def _result(core: Core, giver: str, host: Turn, result: str | None, purpose: str) -> dict[str, Any]:
+async def _result(core: Core, giver: str, to: Turn | Suspension, result: str | None, purpose: str) -> dict[str, Any]:
     if result is None:
         return {}
+    host = to if isinstance(to, Turn) else to.host
     flow = Flow(giver, host.agent, Layer.RESULT, purpose=purpose)
-    if not await permitted(core, [flow], host):
+    if not await permitted(core, [flow], to):
         return {"withheld": True}
     core.privacy.used(flow)
     return {"result": result}

@@ -34,9 +34,13 @@ class Floor(Machine):
         return turn.suspension
 
     def lend(self, suspension: Suspension, agent: str) -> Turn:
-        """The agent is told by `introduce`. It accepts by leaving the state `started`."""
+        """The agent is told by `introduce`. It accepts by leaving the state `started`.
+
+        It has the host's offer, since the request is what the user said at the host's listen.
+        """
         self.check_delegate(suspension, agent)
-        return self._push(suspension, self._new_turn(agent, handed_over=True), "the floor was lent to it")
+        turn = self._new_turn(agent, handed_over=True, offer=dict(suspension.host.offer))
+        return self._push(suspension, turn, "the floor was lent to it")
 
     def lend_for_consent(self, suspension: Suspension, agent: str, cause: Mapping[str, object]) -> Turn:
         """Whoever asks the user may be in the chain already, and may exceed its depth."""

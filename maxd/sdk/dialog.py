@@ -20,8 +20,8 @@ class Dialog(Claim):
         self._priority = priority
         self.cause = cause or {}
         """Why the daemon opened it: `kind`, and for a wake word `word` and `score`. Empty if the agent asked."""
-        self.offer: list[str] = []
-        """The controls on offer at the latest listen."""
+        self.offer: list[str] = list(self.cause.get("offer", ()))
+        """The controls on offer at the latest listen, which for a delegate is at first its host's."""
         self._after_wake_word = self.cause.get("kind") == "wake_word"
         self._returned: asyncio.Future[Outcome] | None = None
         if id:

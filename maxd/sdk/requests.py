@@ -60,11 +60,13 @@ class Outcome:
     result: Any = None
     withheld: bool = False
     """There was a result, but it may not pass to this agent."""
+    others: Mapping[str, str] = field(default_factory=dict)
+    """The `kind` of each other candidate that was tried, in order."""
 
     @classmethod
     def from_wire(cls, outcome: Mapping[str, Any]) -> Self:
-        result = json.loads(outcome.get("result", "null"))
-        return cls(outcome["outcome"], outcome.get("agent", ""), result, outcome.get("withheld", False))
+        given = {key: outcome[key] for key in ("agent", "withheld", "others") if key in outcome}
+        return cls(outcome["outcome"], result=json.loads(outcome.get("result", "null")), **given)
 
     def __bool__(self) -> bool:
         return self.kind == "finished"

@@ -48,7 +48,7 @@ class Session:
 
     async def open(self) -> None:
         try:
-            (await Proxy.connect(self._bus)).close()
+            self.daemon = await Proxy.connect(self._bus)
         except DaemonUnavailable as error:  # on the wrong bus, it would wait for ever with no word
             log.warning("%s: waiting, since %s", self.id, printable(error))
         await self._join()
@@ -88,7 +88,7 @@ class Session:
 
     async def _join(self) -> None:
         while True:
-            daemon = self.daemon = await Proxy.connect(self._bus, wait=True)
+            daemon = self.daemon = self.daemon or await Proxy.connect(self._bus, wait=True)
             daemon.on_signal = self._receive
             try:
                 await daemon.agent("Register", self.id, self.options)
@@ -125,6 +125,7 @@ class Session:
         if self.daemon:
             self.daemon.close()
         self.daemon = None
+        self.early_events.clear()
         while self.claims:
             self.claims.popitem()[1].lose_daemon()
 

@@ -12,11 +12,12 @@ DEFAULT_SECONDS, MAX_SECONDS = 600.0, 86400.0
 
 @dataclass
 class Grant:
-    """The owner's say. The integrator's or the user's is `consented`."""
+    """The owner's say."""
 
     purpose: str
     writable: bool
-    consented: bool = False
+    consented: set[str] = field(default_factory=set)
+    """Whose data the integrator or the user lets pass under it: the owner's to be read, the receiver's if written."""
 
 
 @dataclass(eq=False)
@@ -38,9 +39,8 @@ class Item:
 class Items:
     def __init__(self) -> None:
         self._items: dict[str, Item] = {}
-        self._versions = itertools.count(
-            1
-        )  # across items, so that one that is deleted and put again is never "unchanged"
+        # Across items, so that one that is deleted and put again is never "unchanged".
+        self._versions = itertools.count(1)
 
     def all(self) -> list[Item]:
         now = time.monotonic()
@@ -70,7 +70,7 @@ class Items:
     def forget_consent(self) -> None:
         for item in self._items.values():
             for grant in item.grants.values():
-                grant.consented = False
+                grant.consented.clear()
 
     def delete(self, reference: str) -> None:
         self._items.pop(reference, None)

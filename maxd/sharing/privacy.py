@@ -1,11 +1,13 @@
 """The user's answers, and the record of who got what kind of thing. Neither ever holds the thing itself."""
 
 import time
+from collections import Counter
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from maxd.errors import WrongState
 from maxd.policy.sharing import Layer, Sharing, Trust
 from maxd.stored import StoredFile
 
@@ -89,9 +91,10 @@ class Privacy:
     def used(self, flow: Flow) -> None:
         earlier = self._record.pop(flow, None)
         self._record[flow] = Use(**flow._asdict(), time=time.time(), count=earlier.count + 1 if earlier else 1)
-        if not earlier:
-            for old in [key for key in self._record if key.receiver == flow.receiver][:-MAX_RECORDS]:
-                del self._record[old]
+        theirs = [] if earlier else [key for key in self._record if key.receiver == flow.receiver]
+        if len(theirs) > MAX_RECORDS:  # the commonest kind gives way, so that a flood of one cannot hide another
+            ((commonest, _),) = Counter(key.pair for key in theirs).most_common(1)
+            del self._record[next(key for key in theirs if key.pair == commonest)]
         self.file.save_within(RECORD_DELAY)
 
     def revoke(self, giver: str, receiver: str, layers: list[Layer]) -> None:
@@ -101,6 +104,8 @@ class Privacy:
 
     def reset(self, giver: str, receiver: str) -> None:
         """Forgets the answers for a pair. An empty name stands for any agent."""
+        if self._damaged and (giver or receiver):
+            raise WrongState("the stored answers are damaged, so only all of them can be reset: name no agent")
         self._answers = {
             flow: answer
             for flow, answer in self._answers.items()

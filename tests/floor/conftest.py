@@ -1,12 +1,29 @@
 import contextlib
+import signal
 
 import pytest
 
 from maxd.sdk import Agent
-from maxd.testing import simulate
+from maxd.testing import simulate, until
 from tests.support import NO_AUDIO, PATIENT
 
 EVERYTHING = dict.fromkeys(["audio", "text", "intent", "result", "history", "data"], "always")
+
+
+def holder(agent):
+    return lambda state: state.get("dialog", {}).get("agent") == agent
+
+
+async def make_startable(sim, agent, command):
+    service = f"[D-BUS Service]\nName=org.maxd.Agent.{agent}\nExec={command}\n"
+    (sim.folder / "services" / f"org.maxd.Agent.{agent}.service").write_text(service)
+    sim.bus_daemon.send_signal(signal.SIGHUP)
+
+    async def listed():
+        await sim.device("Reload")
+        return (await sim.state())["agents"][agent] == "startable"
+
+    await until(listed)
 
 
 @pytest.fixture

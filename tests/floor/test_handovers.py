@@ -1,7 +1,6 @@
 """Transfer, delegation, mediation, events and launching, through the SDK and a real daemon."""
 
 import asyncio
-import signal
 import sys
 
 import numpy as np
@@ -11,6 +10,7 @@ from maxd import errors
 from maxd.focus.floor import MAX_DEPTH
 from maxd.sdk import ClaimEnded, Decline, Outcome, Request
 from maxd.testing import until
+from tests.floor.conftest import holder, make_startable
 from tests.support import PATIENT, floats, hum, near, read, strength, tone
 
 APPLES = Request(text="two apples")
@@ -27,10 +27,6 @@ async def linger(dialog, request):
 
 async def serve(dialog, request):
     return "done"
-
-
-def holder(agent):
-    return lambda state: state.get("dialog", {}).get("agent") == agent
 
 
 async def test_transfer_moves_the_floor_and_nothing_else(sim, start):
@@ -82,8 +78,40 @@ async def test_the_next_is_tried_after_a_decline_silence_or_death(sim, start):
     dying.on_signal = lambda *_: dying.close()
     async with host.dialog() as dialog:
         outcome = await dialog.delegate(APPLES, to=["asker", "shop", "pay", "bank", "vault"])
-        assert outcome == Outcome("finished", "vault", ["bank", "host", "pay", "shop"])
+        others = {"asker": "unavailable", "shop": "declined", "pay": "deadline", "bank": "deregistered"}
+        assert outcome == Outcome("finished", "vault", ["bank", "host", "pay", "shop"], others=others)
         assert (await dialog.delegate(APPLES, to="shop")).kind == "unavailable"  # it has had this request
+
+
+async def test_a_mere_decline_does_not_hide_why_a_better_candidate_was_missed(sim, start):
+    host = await start("host")
+    for id in ("shop", "pay", "bank"):
+        await start(id, on_request=decline)
+    await sim.device("Revoke", "host", "pay", [])
+    async with host.dialog() as dialog:
+        outcome = await dialog.delegate(APPLES, to=["shop", "pay", "bank"])
+    assert outcome == Outcome("not_permitted", "pay", others={"shop": "declined", "bank": "declined"})
+
+
+async def test_a_delegate_obeys_a_command_with_its_hosts_offer_and_no_microphone(sim, start):
+    async def obey(dialog, request):
+        return await dialog.obey(request.text)
+
+    async def pass_on(dialog):
+        obeyed.append((await dialog.delegate(Request("pause"), to="shop")).result)
+        await dialog.start_listening()
+        await dialog.think()
+        await sim.device("SetMuted", True)
+        obeyed.append((await dialog.delegate(Request("pause"), to="shop")).result)
+
+    obeyed, paused = [], asyncio.Event()
+    await start("host", on_dialog=pass_on)
+    await start("shop", on_request=obey)
+    async with (await start("pay")).activity("content", controls={"pause": paused.set}):
+        await sim.device("Wake", "host")
+        await until(lambda: len(obeyed) == 2)
+        assert obeyed == [False, True]  # a host that has not listened has nothing to lend
+        await until(paused.is_set)
 
 
 async def test_a_delegate_that_fails_after_accepting_is_not_replaced(start):
@@ -244,18 +272,6 @@ Path(sys.argv[1]).write_text("exited")
 """
 
 
-async def make_startable(sim, agent, command):
-    service = f"[D-BUS Service]\nName=org.maxd.Agent.{agent}\nExec={command}\n"
-    (sim.folder / "services" / f"org.maxd.Agent.{agent}.service").write_text(service)
-    sim.bus_daemon.send_signal(signal.SIGHUP)
-
-    async def listed():
-        await sim.device("Reload")
-        return (await sim.state())["agents"][agent] == "startable"
-
-    await until(listed)
-
-
 @pytest.mark.parametrize("changes", [{"audio": {"chime": False}, "deadlines": PATIENT | {"launch": 60}}])
 async def test_an_agent_is_launched_and_terminated_and_loses_nothing(sim, start):
     script, output = sim.folder / "shop.py", sim.folder / "output"
@@ -264,7 +280,8 @@ async def test_an_agent_is_launched_and_terminated_and_loses_nothing(sim, start)
     await make_startable(sim, "pay", "/bin/false")
     host, bank = await start("host"), await start("bank")
     async with host.dialog() as dialog:
-        assert await dialog.delegate(APPLES, to=["pay", "shop"]) == Outcome("finished", "shop", "two apples")
+        outcome = await dialog.delegate(APPLES, to=["pay", "shop"])
+        assert outcome == Outcome("finished", "shop", "two apples", others={"pay": "unavailable"})
     with pytest.raises(errors.NotAuthorized):
         await bank.terminate("shop")
     await host.terminate("shop")

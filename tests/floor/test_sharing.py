@@ -6,15 +6,19 @@ import json
 import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from maxd import errors
-from maxd.sdk import Outcome, Request
+from maxd.sdk import Decline, Outcome, Request
+from maxd.sharing.privacy import MAX_RECORDS
 from maxd.testing import until
-from tests.floor.conftest import EVERYTHING
+from tests.floor.conftest import EVERYTHING, holder, make_startable
+from tests.support import PATIENT
 
 SECRET = Request(text="my secret")
+PAY = Request(intent="pay", purpose="p", items=["card"])
 ASKS = {"sharing": {"asker": "asker"}}
 
 
@@ -85,6 +89,8 @@ async def test_the_users_refusal_beats_the_policy_even_when_its_file_is_damaged(
     (sim.folder / "privacy.json").write_text("{")
     await sim.start_daemon()
     await sim.until(lambda state: state["agents"]["shop"] == "running" and "damaged" in state["settings_problem"])
+    with pytest.raises(errors.WrongState, match="damaged"):
+        await sim.device("ResetConsent", "pay", "bank")
     assert await hand_over(host) == "not_permitted"
 
 
@@ -256,7 +262,7 @@ async def test_refusing_one_item_does_not_block_the_next_request(start):
     await start("asker", on_consent=ask)
     await host.items.put("card", "1234")
     async with host.dialog() as dialog:
-        outcomes = [await dialog.delegate(Request(intent="pay", purpose="p", items=["card"]), "shop") for _ in range(2)]
+        outcomes = [await dialog.delegate(PAY, "shop") for _ in range(2)]
     assert [outcome.kind for outcome in outcomes] == ["not_permitted", "finished"]
 
 
@@ -278,3 +284,108 @@ async def test_a_stricter_policy_applies_to_earlier_grants(sim, start, policy):
     await sim.reload(policy | {"sharing": {}})
     with pytest.raises(errors.NotAuthorized):
         await shop.items.read("host.name", "greeting")
+
+
+@pytest.mark.parametrize("changes", [{"sharing": {"asker": "asker", "trust": {"intent": "always"}}}])
+async def test_a_request_does_not_go_without_its_item(sim, start):
+    async def take(dialog, request):
+        taken.append(request.items)
+
+    host, ask, taken = await start("host"), user(False, True), []
+    await start("shop", on_request=take)
+    await start("asker", on_consent=ask)
+    await host.items.put("card", "1234")
+    async with host.dialog() as dialog:
+        outcomes = [await dialog.delegate(PAY, "shop") for _ in range(2)]
+        await sim.device("Revoke", "host", "shop", ["data"])
+        outcomes.append(await dialog.delegate(replace(PAY, text="the user need not be asked about this"), "shop"))
+    assert [outcome.kind for outcome in outcomes] == ["not_permitted", "finished", "not_permitted"]
+    assert (taken, len(ask.questions)) == ([["host.card"]], 2)
+
+
+async def test_a_candidate_that_declines_loses_the_items(start):
+    async def decline(dialog, request):
+        raise Decline
+
+    host, shop = await start("host"), await start("shop", on_request=decline)
+    await host.items.put("card", "1234")
+    async with host.dialog() as dialog:
+        assert (await dialog.delegate(PAY, "shop")).kind == "declined"
+    with pytest.raises(errors.NotAuthorized):
+        await shop.items.read("host.card", "p")
+
+
+@pytest.mark.parametrize("changes", [{"sharing": {"asker": "asker", "trust": {"giver": "host", "data": "always"}}}])
+async def test_a_write_needs_a_permission_from_the_writer_to_the_owner(sim, start):
+    host, shop, ask = await start("host"), await start("shop"), user(False, True)
+    await start("asker", on_consent=ask)
+    await host.items.put("cart", "empty")
+    await host.items.share("cart", "shop", "p", writable=True)
+
+    async def write(value):
+        with contextlib.suppress(errors.NotAuthorized):
+            await shop.items.write(await shop.items.read("host.cart", "p"), value)
+        return (await host.items.read("cart")).value
+
+    async with shop.dialog():
+        assert [await write(value) for value in ("refused", "agreed", "again")] == ["empty", "agreed", "again"]
+        await sim.device("Revoke", "shop", "host", [])
+        assert await write("revoked") == "again"
+    assert [(question.giver, question.receiver) for question in ask.questions] == [("shop", "host")] * 2
+    assert ("shop", "host") in [(use["giver"], use["receiver"]) for use in (await sim.device("GetPrivacy"))["record"]]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"routing": {"deadline": 20, "bid_deadline": 20}, "sharing": {"asker": "asker", "trust": {"text": "always"}}}],
+)
+async def test_a_question_about_something_else_does_not_derail_a_delegation(start):
+    bidding, may_bid = asyncio.Event(), asyncio.Event()
+
+    async def answer_late(request):
+        await bidding.wait()
+        return "a result that needs consent"
+
+    async def bid(request):
+        bidding.set()
+        await may_bid.wait()
+        return 1
+
+    async def ask(dialog, question):
+        may_bid.set()
+        await asyncio.sleep(1)
+
+    host = await start("host")
+    await start("asker", on_consent=ask)
+    await start("pay", on_consult=answer_late)
+    await start("shop", manifest={"patterns": "secret"}, on_bid=bid, on_request=accept)
+    async with host.dialog() as dialog, asyncio.timeout(30):
+        consulting = asyncio.create_task(dialog.consult("pay", SECRET))
+        consulting.add_done_callback(lambda _: may_bid.set())
+        assert await asyncio.create_task(dialog.delegate(SECRET))
+        assert (await consulting).withheld
+
+
+async def test_an_agent_cannot_flood_a_use_out_of_the_record(sim, start):
+    host, shop = await start("host"), await start("shop")
+    async with host.dialog() as dialog:
+        await dialog.note("user", "hello")
+    await host.items.put("card", "1234")
+    await host.items.share("card", "shop", "p")
+    await shop.items.read("host.card", "p")
+    for number in range(MAX_RECORDS + 1):
+        await shop.history(str(number))
+    record = (await sim.device("GetPrivacy"))["record"]
+    assert (len(record), record[0]["item"], record[-1]["purpose"]) == (MAX_RECORDS, "card", str(MAX_RECORDS))
+
+
+@pytest.mark.parametrize("changes", [{"agents": {"host": {}, "shop": {}}, "deadlines": PATIENT | {"launch": 60}}])
+async def test_a_policy_that_tightens_during_a_launch_holds(sim, start, policy):
+    await make_startable(sim, "shop", "/bin/sleep 5")
+    host = await start("host")
+    async with host.dialog() as dialog:
+        lending = asyncio.create_task(dialog.delegate(SECRET, to="shop"))
+        await sim.until(holder("shop"))
+        await sim.reload(policy | {"sharing": {}})
+        await start("shop", on_request=accept)
+        assert not await lending

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from maxd.sdk import Agent, AlreadyRegistered, ClaimEnded, Denied, Endpointing, MaxdError, NotAuthorized
+from maxd.sdk import Agent, AlreadyRegistered, ClaimEnded, Denied, Endpointing, MaxdError, NotAuthorized, Proxy
 from maxd.testing import simulate, until
 from tests.support import PATIENT, clip, floats, near, pcm, strength, tone
 
@@ -204,3 +204,13 @@ async def test_an_own_wake_engine_opens_a_dialog(sim, b):
             break
     await b.report_wake("beep")
     assert await until(lambda: causes) == [{"kind": "reported", "word": "beep"}]
+
+
+async def test_an_agent_connects_to_the_bus_once(sim):
+    async def serial():
+        with await Proxy.connect(sim.bus) as probe:
+            return int(probe._connection._bus.unique_name.removeprefix(":1."))
+
+    before = await serial()
+    async with Agent("a", sim.bus):
+        assert await serial() == before + 2

@@ -11,6 +11,7 @@ from maxd_agents.host import consent
 from maxd_agents.speech import Speech
 
 SURE = 0.65  # a request that is only somewhat like the examples is better served by a fallback agent
+SURE_IF_CONTESTED = 0.85  # "repeat this song" is much like "repeat that", and still the music agent's
 MOST_LISTED, MOST_INTENTS = 8, 3
 
 LISTING, ALONE = "Here is who can help.", "No other agent is running."
@@ -52,7 +53,9 @@ class HostAssistant(Assistant):
             case "capabilities":
                 await conversation.say(listing(await self.agent.others()))
             case "repeat":
-                await conversation.say(last_answer(await self.agent.history("repeat")) or NOTHING_SAID)
+                # Noted, another agent's answer would pass to whoever may have this one's history.
+                unnoted = Conversation(self, conversation.dialog, noted=False)
+                await unnoted.say(last_answer(await self.agent.history("repeat")) or NOTHING_SAID)
             case "exit":
                 await conversation.say(GOODBYE)
             case _:
@@ -73,8 +76,10 @@ class HostAssistant(Assistant):
 
     async def _intent(self, text: str) -> str:
         """The router's word, since it also knows the policy's examples and what the other agents claim."""
-        for best in (await self.agent.select(text, bids=False))[:1]:
-            if best["id"] == self.agent.id and best["score"] >= SURE:
+        choices = await self.agent.select(text, bids=False)
+        contested = any(other["rule"] in ("trigger", "similar") for other in choices[1:])
+        for best in choices[:1]:
+            if best["id"] == self.agent.id and best["score"] >= (SURE_IF_CONTESTED if contested else SURE):
                 return str(best.get("intent", ""))
         return ""
 
