@@ -5,11 +5,10 @@
 """
 
 import asyncio
-import contextlib
 import os
 import socket
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from dbus_fast import BusType, DBusFastError, Message, MessageType
@@ -94,16 +93,14 @@ class Connection:
             self._write()
         return size
 
-    @contextlib.contextmanager
-    def corked(self) -> Iterator[None]:
-        """What is sent inside goes out in one write."""
-        was_corked, self._corked = self._corked, True
-        try:
-            yield
-        finally:
-            self._corked = was_corked
-            if not was_corked and not self._blocked:
-                self._write()
+    def cork(self) -> None:
+        """What is sent until `uncork` goes out in one write."""
+        self._corked = True
+
+    def uncork(self) -> None:
+        self._corked = False
+        if not self._blocked:
+            self._write()
 
     async def call(self, message: Message, abandoned: Callable[[Message], None] | None = None) -> Message:
         """If the caller is cancelled, the reply goes to `abandoned`, to undo what it grants."""

@@ -100,33 +100,41 @@ class Core:
 
     @contextlib.contextmanager
     def step(self) -> Iterator[Floor]:
+        self.begin()
+        try:
+            yield self.machine
+        finally:
+            self.follow_up(self.announce())
+
+    def begin(self) -> None:
+        """A step's three parts are public so that a call's reply can go out between the last two."""
         now = self._loop.time()
         overdue = self.machine.next_deadline <= now
         self.machine.advance(now)
         if overdue:  # what ran out is a step of its own
-            self._settle()
-        try:
-            yield self.machine
-        finally:
-            self._settle()
+            self.follow_up(self.announce())
 
-    def _settle(self) -> None:
-        self.machine.set_flowing(self.speaker.is_playing(self.board.turn))
+    def announce(self) -> Sequence[Event]:
+        audio = self.policy.audio.enabled
+        self.machine.set_flowing(audio and self.speaker.is_playing(self.board.turn))
         events, board = self.machine.drain(), self.board
-        if self.policy.audio.enabled:  # before anyone is told, so that what they are told already holds
+        if audio:  # before anyone is told, so that what they are told already holds
             disarmed = frozenset(word for word, control in self._commands.items() if not board.armed(control))
             self.microphone.follow(board, self.machine.now, self._words, disarmed)
             self.speaker.follow(board, self.policy.audio.duck_db)
             for event in events:
                 self._sound(event)
         self.publish(events)
+        return events
+
+    def follow_up(self, events: Sequence[Event]) -> None:
         for future, condition in self._waiters.items():
             if not future.done() and condition():
                 future.set_result(None)
         if events:
             self._launch_for(events)
             self.journal.record(events)
-        self.settings.keep(board.volume, board.muted)
+        self.settings.keep(self.board.volume, self.board.muted)
         if (deadline := self.machine.next_deadline) < (self._timer.when() if self._timer else math.inf):
             if self._timer:
                 self._timer.cancel()

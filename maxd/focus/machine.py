@@ -9,6 +9,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from maxd.errors import Denied, InvalidArgument, LimitExceeded, NotAuthorized, WrongState
@@ -39,6 +40,8 @@ FAILURES = {Reason.DEADLINE, Reason.MICROPHONE_LOST, Reason.DEREGISTERED, Reason
 OWN_REASONS = {Reason.FINISHED, Reason.DEREGISTERED, Reason.POLICY}  # a host's delegates do not share these
 RANK = {type: rank for rank, type in enumerate(ActivityType)}
 
+Timer = tuple[float, Callable[[], None]]
+
 
 class Machine:
     def __init__(self, rules: Rules, now: float, volume: float = DEFAULT_VOLUME, muted: bool = False) -> None:
@@ -47,18 +50,17 @@ class Machine:
         self._ids = (n % (2**32 - 1) + 1 for n in itertools.count())
         self._strikes = barge_in.Strikes()
         self._events: list[Event] = []
-        self._next: tuple[float, Callable[[], None]]
-        self._settle()
+        self._next: Timer | None = None
 
     # Steps
 
     @property
     def next_deadline(self) -> float:
-        return self._next[0]
+        return self._next_timer()[0]
 
     def advance(self, now: float) -> None:
-        while self.next_deadline <= now:
-            when, expire = self._next
+        while (timer := self._next_timer())[0] <= now:
+            when, expire = timer
             self.now = max(self.now, when)
             expire()
             self._settle()
@@ -84,11 +86,16 @@ class Machine:
                 self._events.append(AlertSilenced(activity))
         if board.dialog:
             board.dialog.spent.run(not board.dialog.turn.audible, self.now)
+        self._next = None
 
-        timers = [(when, partial(self._run_out, claim, name)) for when, claim, name in board.deadlines()]
-        self._next = min(timers + self._device_timers(), key=lambda timer: timer[0])
+    def _next_timer(self) -> Timer:
+        if self._next is None:
+            deadlines = self.board.deadlines()
+            timers: list[Timer] = [(when, partial(self._run_out, claim, name)) for when, claim, name in deadlines]
+            self._next = min(timers + self._device_timers(), key=itemgetter(0))
+        return self._next
 
-    def _device_timers(self) -> list[tuple[float, Callable[[], None]]]:
+    def _device_timers(self) -> list[Timer]:
         board = self.board
         timers = [(self._recovering_since + board.rules.recovery if board.awaited else math.inf, board.awaited.clear)]
         if board.setup:

@@ -60,9 +60,10 @@ class Client:
             raise LimitExceeded(f"{MAX_UNREAD_DESCRIPTORS} streams are unconfirmed: read replies, and answer Peer.Ping")
 
     def signal(self, name: str, *arguments: Any) -> None:
-        signal = signals_by_name[name]
-        body = to_wire(signal.arguments, arguments)
-        kind = MessageType.SIGNAL
+        self.signal_as_is(name, to_wire(signals_by_name[name].arguments, arguments))
+
+    def signal_as_is(self, name: str, body: list[Any]) -> None:
+        signal, kind = signals_by_name[name], MessageType.SIGNAL
         self.send(
             Message(
                 self.name, PATH, signal.interface, name, kind, signature=signal.signature, body=body, validate=False
@@ -71,9 +72,9 @@ class Client:
 
     def send(self, message: Message) -> None:
         self._unread_descriptors += len(message.unix_fds)
-        was_deaf = self.deaf
+        before = self._unread_bytes
         self._unread_bytes += self._connection.send(message)
-        if self.deaf and not was_deaf:
+        if before <= MAX_UNREAD_BYTES < self._unread_bytes:
             asyncio.get_running_loop().call_soon(self._backlog_changed, self)
         self._ping_if_due()
 

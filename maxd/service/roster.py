@@ -8,6 +8,7 @@ from typing import Any
 from dbus_fast import Variant
 
 from maxd.audio.messages import Meter
+from maxd.bus.interfaces import variants
 from maxd.control.core import Core
 from maxd.control.directory import Member
 from maxd.errors import AlreadyRegistered, NotAuthorized
@@ -117,11 +118,8 @@ class Roster:
         if self.subscribers:
             _update(self.subscribers, "StateChanged", self.state())
         if self.settings_watchers:
-            _update(
-                self.settings_watchers,
-                "SettingsChanged",
-                {"volume": self._core.board.volume, "muted": self._core.board.muted},
-            )
+            board = self._core.board
+            _update(self.settings_watchers, "SettingsChanged", variants({"volume": board.volume, "muted": board.muted}))
 
     def _tell(self, owner: Client, event: Event) -> None:
         match event:
@@ -168,8 +166,8 @@ class Roster:
                 client.signal("Heard", body)
 
 
-def _update(watchers: dict[Client, object], signal: str, latest: object) -> None:
+def _update(watchers: dict[Client, object], signal: str, latest: dict[str, Variant]) -> None:
     for client, seen in watchers.items():
         if latest != seen and not client.behind:  # one that catches up gets the latest then
             watchers[client] = latest
-            client.signal(signal, latest)
+            client.signal_as_is(signal, [latest])

@@ -1,11 +1,11 @@
 """Serves the interfaces on one connection. A call is handled at once and whole: its signals, then its reply."""
 
-import inspect
 import re
 import socket
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine
 from functools import partial
 from pathlib import Path
+from types import CoroutineType
 from typing import Any
 
 import structlog
@@ -27,7 +27,6 @@ from maxd.bus.interfaces import (
 )
 from maxd.control.core import Core
 from maxd.errors import BusError, LimitExceeded, MaxdError
-from maxd.focus.events import Event
 from maxd.focus.terms import Reason
 from maxd.service.agent1 import Agent1
 from maxd.service.client import MAX_UNREAD_BYTES, Client
@@ -43,6 +42,7 @@ from maxd.service.router1 import Router1
 log = structlog.get_logger()
 
 MAX_PENDING_CALLS = 16
+NO_REPLY = MessageFlag.NO_REPLY_EXPECTED.value
 
 
 class Server:
@@ -60,7 +60,7 @@ class Server:
             self._handlers[interface, name] = method, handler
             self._handlers.setdefault((None, name), (method, handler))  # a call need not name its interface
         core.reloaded = self._launcher.refresh
-        core.publish, connection.on_message = self._publish, self._receive
+        core.publish, connection.on_message = self._roster.publish, self._receive
 
     async def take_name(self) -> None:
         self._connection.send(owner_changes("arg2=''"))
@@ -78,10 +78,6 @@ class Server:
         with self._core.step():
             for client in list(self._roster.clients.values()):
                 self._roster.remove(client, why)
-
-    def _publish(self, events: Sequence[Event]) -> None:
-        with self._connection.corked():
-            self._roster.publish(events)
 
     def _receive(self, message: Message) -> None:
         close_fds(message)  # the daemon takes none
@@ -131,17 +127,25 @@ class Server:
         if call.signature != method.signature:
             wrong = f"{method.name} takes ({method.signature})"
             return _reply(client, call, Message.new_error(call, ErrorType.INVALID_ARGS, wrong))
-        with self._connection.corked():
-            try:
-                with self._core.step():
-                    self._interfaces[method.interface].authorize(client)
-                    result = handler(client, *call.body)
-                if inspect.iscoroutine(result):
-                    return self._answer_later(client, call, method, result)
+        self._core.begin()
+        try:
+            self._interfaces[method.interface].authorize(client)
+            result = handler(client, *call.body)
+            if isinstance(result, CoroutineType):
+                self._answer_later(client, call, method, result)
+                reply = None
+            else:
                 reply = _success(call, method, result)
-            except Exception as error:
-                reply = self._failure(client, call, error)
-            return _reply(client, call, reply)
+        except Exception as error:
+            reply = self._failure(client, call, error)
+        self._connection.cork()
+        try:
+            events = self._core.announce()
+            if reply:
+                _reply(client, call, reply)
+        finally:
+            self._connection.uncork()
+        return self._core.follow_up(events)
 
     def _answer_later(self, client: Client, call: Message, method: Member, work: Coroutine[Any, Any, Any]) -> None:
         async def answer() -> None:
@@ -167,7 +171,7 @@ class Server:
 
 
 def _reply(client: Client, call: Message, reply: Message) -> None:
-    if call.flags & MessageFlag.NO_REPLY_EXPECTED:
+    if int(call.flags) & NO_REPLY:
         close_fds(reply)
     else:
         client.send(reply)
