@@ -4,6 +4,9 @@ import asyncio
 import contextlib
 import os
 import re
+import select
+import shlex
+import signal
 import subprocess
 from pathlib import Path
 
@@ -66,9 +69,32 @@ class Stubborn(ServiceInterface):
                     await asyncio.sleep(0.01)
 
 
+class Sluggish(Stubborn):
+    """Like mpv: it hears a command only between writes, and so only while its pipe is read."""
+
+    def __init__(self, lag):
+        super().__init__()
+        self.lag = lag
+
+    @dbus_method()
+    async def Pause(self):
+        await self._write_on(self.lag)
+        self.told.append("Pause")
+
+    @dbus_method()
+    async def Play(self):
+        self.emit_properties_changed({"PlaybackStatus": "Paused"})  # only now does it report the command before
+        await self._write_on(600)
+
+    async def _write_on(self, seconds):
+        goal = self.written + seconds
+        while self.written < goal:
+            await asyncio.sleep(0.01)
+
+
 @contextlib.asynccontextmanager
-async def stubborn(sim, *options):
-    player, pipe = Stubborn(), sim.folder / "audio"
+async def stubborn(sim, *options, player=None):
+    player, pipe = player or Stubborn(), sim.folder / "audio"
     bus = await MessageBus(sim.bus).connect()
     bus.export("/org/mpris/MediaPlayer2", player)
     await bus.request_name("org.mpris.MediaPlayer2.stubborn.instance42")
@@ -99,6 +125,16 @@ async def test_a_player_that_ignores_pause_and_stop_is_silenced_until_a_new_play
         assert player.written - before[0] < asyncio.get_running_loop().time() - before[1] + 1, "it must not race on"
         assert player.told == ["Pause", "Play", "Stop"]
         player.press_play()
+        await hears(sim, 440)
+
+
+async def test_a_sluggish_player_gets_to_hear_pause_and_its_late_report_does_not_undo_resume(sim):
+    async with stubborn(sim, player=Sluggish(lag=6)) as player:
+        await sim.device("InvokeControl", "pause", {})
+        await until(lambda: player.told)
+        await sim.device("InvokeControl", "resume", {})
+        await hears(sim, 440)
+        await heard(sim, 440, 1)
         await hears(sim, 440)
 
 
@@ -169,7 +205,7 @@ async def test_writers_come_and_go_and_an_idle_bridge_never_wakes(sim):
 
 
 async def test_sound_during_setup_is_refused_once_and_silence_claims_nothing(sim):
-    (file := sim.folder / "sound").write_bytes(pcm(tone(1)))
+    (file := sim.folder / "sound").write_bytes(pcm(tone(6)))
     await sim.device("EnterSetup", "other")
     with file.open() as stdin:
         bridge = await start_bridge(sim, "player", stdin=stdin)
@@ -183,9 +219,25 @@ async def test_sound_during_setup_is_refused_once_and_silence_claims_nothing(sim
     assert not recording.samples.any()
 
 
+async def test_nothing_outlives_a_killed_bridge(sim):
+    deaf = ["sh", "-c", "trap '' TERM; echo ready >&2; exec sleep 100"]
+    bridge = await start_bridge(sim, "player", "--with", shlex.join(deaf), *deaf)
+    await until(lambda: sim.log("player").count("ready") == 2)
+    children = Path(f"/proc/{bridge.pid}/task/{bridge.pid}/children").read_text().split()  # its bus is the third
+    ends = [os.pidfd_open(int(pid)) for pid in children]
+    bridge.kill()
+    try:
+        await until(lambda: len(select.select(ends, [], [], 0)[0]) == 3)
+    finally:
+        for end in ends:
+            with contextlib.suppress(ProcessLookupError):
+                signal.pidfd_send_signal(end, signal.SIGKILL)
+            os.close(end)
+
+
 async def test_faults_are_one_line(sim):
     for arguments, line in [
-        (["no-such-player"], "cannot run no-such-player: No such file or directory"),
+        (["no-such-player"], "cannot run no-such-player: there is no such program"),
         (["false"], "false ended with status 1"),
         (["--with", "true", "sleep", "60"], "true ended with status 0"),
         (["--pipe", sim.policy_file], f"{sim.policy_file} is not a named pipe: remove it, or name another"),

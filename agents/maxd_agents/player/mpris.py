@@ -19,6 +19,9 @@ log = logging.getLogger(__name__)
 MPRIS, PATH = "org.mpris.MediaPlayer2", "/org/mpris/MediaPlayer2"
 PLAYER, PROPERTIES, BUS = f"{MPRIS}.Player", "org.freedesktop.DBus.Properties", "org.freedesktop.DBus"
 PLAYING, PAUSED, STOPPED = "Playing", "Paused", "Stopped"
+UNDOES = {"Play": PAUSED, "Pause": PLAYING, "Stop": PLAYING}
+"""Until a player has got to a command, a report of the status that it undoes is old news."""
+REPORT_LAG = 0.5  # seconds by which a report may trail an answer: mpv-mpris sends its own on a timer
 TRACK_KEYS = ("xesam:url", "xesam:title")
 
 
@@ -44,6 +47,8 @@ class Remote:
         self._owners: dict[str, str] = {}
         self._reports: dict[str, Report] = {}
         self._calls: set[asyncio.Future[Any]] = set()
+        self._undoing: dict[str, Message] = {}
+        """For each player, the latest such command, until it shows."""
 
     async def connect(self, bus: str, name: str) -> None:
         """Follows `org.mpris.MediaPlayer2.NAME` and the names below it; with no name, any player."""
@@ -76,9 +81,17 @@ class Remote:
         def answered(reply: Message) -> None:
             if reply.error_name:
                 log.warning("the player refused %s: %s", method, printable(reply.error_name))
+            asyncio.get_running_loop().call_later(REPORT_LAG, settled)
 
-        if self.report.owner:
-            self._call(Message(self.report.owner, PATH, PLAYER, method, flags=MessageFlag.NO_AUTOSTART), answered)
+        def settled() -> None:
+            if self._undoing.get(owner) is command:
+                del self._undoing[owner]
+
+        if owner := self.report.owner:
+            command = Message(owner, PATH, PLAYER, method, flags=MessageFlag.NO_AUTOSTART)
+            if method in UNDOES:
+                self._undoing[owner] = command
+            self._call(command, answered)
 
     def _call(self, message: Message, answered: Callable[[Message], None]) -> None:
         def done(call: asyncio.Future[Any]) -> None:
@@ -123,11 +136,18 @@ class Remote:
         values = unpack_variants(properties)
         metadata = values.get("Metadata")
         track = tuple(filter(None, map(metadata.get, TRACK_KEYS))) if isinstance(metadata, dict) else before.track
-        now = Report(owner, values.get("PlaybackStatus", before.status), track)
+        now = Report(owner, self._news(owner, values.get("PlaybackStatus")) or before.status, track)
         if now.is_new_play(before):
             del self._reports[owner]  # to the end, where the followed one is
         self._reports[owner] = now
         self._publish()
+
+    def _news(self, owner: str, status: str | None) -> str | None:
+        if status and (command := self._undoing.get(owner)):
+            if status == UNDOES[command.member or ""]:
+                return None
+            del self._undoing[owner]
+        return status
 
     def _publish(self) -> None:
         before, self.report = self.report, next(reversed(self._reports.values()), Report())

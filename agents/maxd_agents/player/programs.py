@@ -1,8 +1,9 @@
-"""The programs that the bridge runs. None goes through a shell."""
+"""The programs that the bridge runs. None goes through a shell, and none outlives it, even if it is killed."""
 
 import asyncio
 import contextlib
 import os
+import shutil
 import tempfile
 from collections.abc import AsyncIterator, Sequence
 from subprocess import DEVNULL, PIPE
@@ -24,10 +25,11 @@ class Program:
 
 @contextlib.asynccontextmanager
 async def running(words: Sequence[str], env: dict[str, str], stdout: int | None = None) -> AsyncIterator[Program]:
-    try:
-        process = await asyncio.create_subprocess_exec(*words, stdin=DEVNULL, stdout=stdout, env=os.environ | env)
-    except OSError as error:
-        raise MaxdError(f"cannot run {words[0]}: {error.strerror}") from None
+    if not shutil.which(words[0]):
+        raise MaxdError(f"cannot run {words[0]}: there is no such program, or this user may not run it")
+    process = await asyncio.create_subprocess_exec(
+        "setpriv", "--pdeathsig", "KILL", "--", *words, stdin=DEVNULL, stdout=stdout, env=os.environ | env
+    )
     try:
         yield Program(words[0], process)
     finally:

@@ -15,7 +15,9 @@ log = logging.getLogger(__name__)
 SILENCE = 2.0
 """Seconds of it that end a turn."""
 CUSHION = 0.15  # gathered before playing, since a player that keeps time writes in fits and starts
-GRACE = 5.0  # read on after a pause, since a player that is stuck in a write cannot hear Pause
+# Read on during a pause: a player that is stuck in a write can neither hear Pause nor report a Play. mpv gets to
+# its commands only between writes of 1.5 s, and not always at the first chance.
+GRACE, GRACE_WITHOUT_REMOTE = 30.0, 5.0
 
 
 class Turn:
@@ -27,6 +29,7 @@ class Turn:
         self._seconds = 0.0
         self._paused = self._suspended = self._finishing = False
         """By the user; by the daemon, as for a call; and whether the source has ended."""
+        self._failed = False
         self._stream: asyncio.Timeout | None = None
         self._changed = asyncio.Event()
         self._task = agent.spawn(self._run())
@@ -34,7 +37,7 @@ class Turn:
     @property
     def ended(self) -> str | None:
         """Why, once it has: `finished` if the sound ran out."""
-        return self._activity.reason
+        return "failed" if self._failed else self._activity.reason
 
     @property
     def _halted(self) -> bool:
@@ -51,7 +54,8 @@ class Turn:
             self._announce()
         if halted:
             await self._until(lambda: not self._halted or self.ended, seconds)
-        await self._until(lambda: self._seconds < (GRACE if self._halted else CUSHION) or self.ended)
+        grace = GRACE if self._remote.report.owner else GRACE_WITHOUT_REMOTE
+        await self._until(lambda: self._seconds < (grace if self._halted else CUSHION) or self.ended)
 
     async def finish(self) -> None:
         """Plays what is left."""
@@ -69,6 +73,7 @@ class Turn:
         except ClaimEnded:
             pass
         except BusError as error:
+            self._failed = True
             log.warning("%s: %s", self._agent.id, printable(error))
         finally:
             self._announce()
@@ -84,9 +89,6 @@ class Turn:
                 await self._activity.play(self._sound(), self._format.rate, self._format.channels)
         except TimeoutError:
             pass
-        except BusError:
-            self._activity.end("failed")
-            raise
         finally:
             self._stream = None
 
