@@ -10,6 +10,7 @@ LENGTHS = {
     30: ["a thirty-second timer", "half a minute", ".5 minutes"],
     60: ["a minute", "a one minute timer", "Won minute."],
     90: ["1.5 minutes", "one point five minutes", "a minute and a half", "1½ minutes", "1 1/2 min", "a minute thirty"],
+    91: ["one minute thirty-one, thanks", "a minute, um, and 31 seconds"],
     120: ["a couple of minutes", "a hundred and twenty seconds", "to minutes"],
     300: ["Set a second timer for five minutes", "a 5-minute timer", "five more minutes"],
     900: ["a quarter of an hour", "quarter hour"],
@@ -22,6 +23,7 @@ LENGTHS = {
         "an hour and a half",
         "one and a half hours",
         "one hour thirty",
+        "Hour and a half.",
         "1h30m",
         "a time or four an hour and a half",
     ],
@@ -39,6 +41,8 @@ def test_lengths(seconds, text):
     [
         *["set a timer", "a timer for minutes", "five", "five minutes, no, ten minutes", "five or six minutes"],
         *["minus five minutes", "1:30 minutes", "a week and two days", "two thousand seconds", "a second timer"],
+        *["an hour, no, thirty minutes", "an hour or thirty minutes", "ten minutes, wait a second"],
+        *["a third of an hour", "a couple hundred seconds", "in an hour, to take a five minute break"],
     ],
 )
 def test_what_is_missing_or_ambiguous_is_not_guessed(text):
@@ -57,12 +61,26 @@ def test_any_text_is_a_length_or_none(text):
 
 
 INTENTS = {
-    "set": ["Set a timer.", "Ten minutes", "Remind me in an hour", "Set a timer for 5 minutes to turn off the oven"],
-    "cancel": ["Cancel the timer", "Sir, stop my ten minute timer", "Turn the timer off", "Cancel all timers"],
-    "report": ["How long is left?", "How much time is left on my timer", "What timers do I have?", "Check the timer"],
+    "set": [
+        *["Set a timer.", "Ten minutes", "Remind me in an hour", "Set a timer for 5 minutes to turn off the oven"],
+        *["Set a timer for 5 minutes to check the oven", "Remind me in ten minutes to change the laundry"],
+        *["Timer for ten minutes to add the pasta", "Put ten minutes on the timer", "Set the timer"],
+        *["Remind me in five minutes to take two pills", "How about a timer for five minutes?"],
+    ],
+    "cancel": [
+        *["Cancel the timer", "Sir, stop my ten minute timer", "Turn the timer off", "Cancel all timers", "Timer off"],
+        *["Get rid of the ten minute timer", "Could you please go ahead and cancel the ten minute timer"],
+        *["Shut off the five minute timer", "Cancel the timer I set for ten minutes"],
+        *["I said cancel the ten minute timer", "Turn off the alarm I set for ten minutes"],
+    ],
+    "report": [
+        *["How long is left?", "How much time is left on my timer", "What timers do I have?", "Check the timer"],
+        *["Show my timers", "Did I set a timer for ten minutes?"],
+    ],
     None: [
         *["Order a pizza", "What time is it?", "Don't cancel the timer", "Add five minutes to the timer"],
         *["Set an alarm for seven", "How many minutes are in an hour?", "Cancel my order", "I ran for ten minutes"],
+        *["Take five minutes off the timer", "Put five more minutes on the timer", "Don't set a timer for an hour"],
     ],
 }
 

@@ -41,6 +41,7 @@ async def test_playing_skipping_pausing_and_stopping(home, folder):
     for request, pitch in [("Next", 600), ("Previous", 400), ("Previous", 1000), ("Play Don't Stop", 800)]:
         await home.tell(music, request)
         await hears(home, pitch)
+    assert await home.tell(music, "What's playing right now?") == "Now playing: Don't Stop."
     assert await home.tell(music, "Play the 1812 Overture") == NOT_FOUND
     for request in ("Resume", "Play music"):
         await home.tell(music, "Pause")
@@ -53,7 +54,10 @@ async def test_playing_skipping_pausing_and_stopping(home, folder):
     await home.activities()
     assert await home.tell(music, "Play") == "Now playing: Blue Monday."
     assert (await home.tell(music, "What time is it?")).startswith("Here's the time: it's")
-    for request in ("What time is it in Tokyo?", "Don't play music", "How do I play chess?", "Order a pizza"):
+    for request in ("Play some jazz music", "I would like to listen to a song from Jazz"):
+        assert await home.tell(music, request) == "Now playing: So What."
+    others = ("What time is it in Tokyo?", "How do I play chess?", "Order a pizza")
+    for request in ("Don't play music", "Quit playing music", "Is music playing?", *others):
         assert await home.tell(music, request) == "Sorry, I didn't understand that."
 
 

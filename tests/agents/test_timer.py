@@ -7,7 +7,16 @@ import pytest
 from maxd.sdk import MaxdError
 from maxd.testing import until
 from maxd_agents.timer import store
-from maxd_agents.timer.assistant import NO_LENGTH, NO_SUCH, NONE, OUT_OF_RANGE, TOO_MANY, WHICH, TimerAssistant
+from maxd_agents.timer.assistant import (
+    MOST_TIMERS,
+    NO_LENGTH,
+    NO_SUCH,
+    NONE,
+    OUT_OF_RANGE,
+    TOO_MANY,
+    WHICH,
+    TimerAssistant,
+)
 from maxd_agents.timer.timers import Timers
 
 
@@ -28,16 +37,24 @@ def lengths(file):
 async def test_several_timers_are_set_reported_and_cancelled(home, timer, file):
     assert await home.tell(timer, "How long is left?") == NONE
     assert await home.tell(timer, "Set a timer for an hour and a half") == "Timer set: 1 hour and 30 minutes."
-    assert await home.tell(timer, "Set a timer", "Ten.") == "For how long? Timer set: 10 minutes."
+    assert await home.tell(timer, "Set a timer", "For ten, please.") == "For how long? Timer set: 10 minutes."
     await home.tell(timer, "Twenty minutes")
     assert lengths(file) == [600, 1200, 5400]
     assert (await home.tell(timer, "How long is left?")).count("left") == 3
     assert (await home.tell(timer, "How long is left on the ten minute timer?")).count("left") == 1
     assert await home.tell(timer, "Cancel the five minute timer") == NO_SUCH
-    assert await home.tell(timer, "Cancel the timer", "Never mind") == WHICH
+    for unclear in ("the timer", "one of the timers", "the ten and twenty minute timers"):
+        assert await home.tell(timer, f"Cancel {unclear}", "Never mind") == WHICH
     assert (await home.tell(timer, "Cancel the timer", "The ten minute one")).endswith("the timer for 10 minutes.")
     assert lengths(file) == [1200, 5400]
     assert await home.tell(timer, "Cancel all timers") == "Cancelled: 2 timers."
+    assert lengths(file) == []
+
+
+async def test_a_lone_timer_needs_no_naming_but_can_be_spared(home, timer, file):
+    await home.tell(timer, "Ten minutes")
+    assert await home.tell(timer, "Cancel all but the ten minute timer", "No") == f"{WHICH} {NO_SUCH}"
+    await home.tell(timer, "Cancel the timer")
     assert lengths(file) == []
 
 
@@ -65,6 +82,17 @@ async def test_it_rings_snoozes_and_outlives_the_daemon(home, timer, file):
     assert await home.tell(timer, "Stop the timer") == ""
     await home.activities()
     await until(lambda: not lengths(file))
+
+
+async def test_however_many_are_due_at_once_each_rings_and_can_be_stopped(home, timer, file, caplog):
+    for _ in range(MOST_TIMERS):
+        timer.timers.add(0)
+    for left in reversed(range(MOST_TIMERS)):
+        await home.sim.until(lambda state: "stop" in state["controls"])
+        await until(lambda: home.sim.room.level > 0.05)
+        await home.sim.device("Stop")
+        await until(lambda left=left: len(lengths(file)) == left)
+    assert not caplog.records
 
 
 async def test_a_timer_outlives_its_agent(home, file):

@@ -5,10 +5,10 @@ from collections import deque
 
 from aioesphomeapi import api_pb2 as api
 
-from maxd_agents.timer.timers import Timers
+from maxd_agents.timer.timers import MOST_RINGING, Timers
 
 GRACE_SECONDS = 2  # Home Assistant's own word normally comes first
-MAX_COUNTED, MAX_RINGING = 100, 8
+MAX_COUNTED = 100
 
 
 class Countdowns:
@@ -32,6 +32,6 @@ class Countdowns:
 
     def _ring(self, id: str) -> None:
         self._counting.pop(id, None)
-        if id not in self._rung and sum(timer.left <= 0 for timer in self._bells.all) < MAX_RINGING:
+        if id not in self._rung and sum(timer.left <= 0 for timer in self._bells.all) < MOST_RINGING:
             self._rung.append(id)
             self._bells.add(0)

@@ -18,15 +18,17 @@ NOT_FOUND, SILENT = "Sorry, I couldn't find that in your music.", "I'm not playi
 
 # A few words may come first: what is left of the wake word, or "could you".
 PLAY = (
-    r"(?:(?!don't|not|stop|wh|how)\S+ ){0,3}?(?:play(?:ing|ed|s)?|put on|listen to|start(?= (?:the |some )?music))"
+    r"(?:(?!don't|not|stop|quit|cancel|done|is (?!play)|wh|how)\S+ ){0,4}?"
+    r"(?:play(?:ing|ed|s)?|put on|listen to|start(?= (?:the |some )?music))"
     r"(?: me)?(?: (?P<name>.+?))??(?: for me)?(?: please)?"
 )
-ANYTHING = r"(?:(?:some|the|my|a|any|all) )*(?:music|songs?|tunes?|something|anything|everything)"
-KIND = r"^(?:the (?:song|track|album)(?: called)?|(?:some |the )?(?:music|songs?|something) (?:by|from)|some) "
+ANYTHING = r"(?:(?:some|the|my|a|any|all|more) )*(?:music|songs?|tunes?|something|anything|everything)"
+KIND = rf"^(?:the (?:song|track|album)(?: called)?|{ANYTHING} (?:by|from)|some) | (?:music|songs)$"
 TIME = r"\b(?:what time is it|what time it is|(?:what's|what is|tell me|have|got) the (?:current )?time|^(?:the )?time)"
 NOW = r"(?: (?:right )?now| please)*$"
 WHICH_TRACK = (
-    r"\b(?:what(?:'s| is) (?:playing|this(?: song| track)?)|(?:what|which) (?:song|track) is (?:this|playing))$"
+    r"\b(?:what(?:'s| is) (?:playing|this|(?:the name of )?(?:this|that) (?:song|track))"
+    r"|(?:what|which) (?:song|track) is (?:this|that|playing))"
 )
 
 MANIFEST = {
@@ -101,7 +103,7 @@ class MusicAssistant(Assistant):
 def intent(text: str) -> tuple[str, str]:
     """One of "which", "play" and "time", or nothing; and what to play, unless anything will do."""
     words = plain_words(text)
-    if re.search(WHICH_TRACK, words):
+    if re.search(WHICH_TRACK + NOW, words):
         return "which", ""
     if parse_command(text) == Command("resume") or re.fullmatch(f"{ANYTHING}(?: please)?", words):
         return "play", ""

@@ -21,16 +21,28 @@ OUT_OF_RANGE, TOO_MANY = "A timer can run from one second to seven days.", "That
 
 TIMER = r"\b(?:timers?|timer's|time (?:are|her|or|a|up)(?= for| 4)|count ?downs?)\b"
 ALARM = r"\b(?:alarms?|(?:remind|wake|tell|ring|ping) me(?: up)? (?:in|after)|(?:set|start) (?:a|the) time)\b"
-# The verb comes early: "a timer to turn off the oven" cancels nothing.
+# The verb comes early, and what follows may be a purpose: "a timer to turn off the oven" cancels nothing.
+ENDING = r"cancel\w*|council|counsel|stop|delete|remove|clear|end|dismiss|kill|forget|get rid"
 CANCEL = (
-    r"^(?:(?!timer|set|start|remind|wh|how|did)\S+ ){0,4}"
-    r"(?:cancel\w*|council|counsel|stop|delete|remove|clear|end|dismiss|(?:turn|switch) (?:.* )?off)\b"
+    r"^(?:(?!timer|alarm|set|start|remind|wake|wh|how|did)\S+ ){0,6}"
+    rf"(?:{ENDING}|(?:turn|switch|shut) (?:.* )?off|timers? off$)\b"
 )
+START = (
+    rf"^(?:(?!timer|alarm|wh|how|did|(?:{ENDING}|off|don't|not|never|is|are|was|has|have)\b)\S+ ){{0,6}}"
+    r"(?:set|(?:sit|said) (?:a|the)|start|create|put(?!.* more)|remind me (?:in|after)|wake)\b"
+    r"|^(?:how about )?(?:a )?timer for"
+)
+EXISTING = r" (?:the|my|that|this) (?:\S+ )*timer"
 CANCEL_THEM = rf"{CANCEL} (?:them all|all(?: of them)?|everything|it|both)$"
 HOW_LONG_LEFT = r"\bhow (?:much|long|many)\b.*\b(?:left|remain\w*|to go)\b|\bhow much longer\b|\btime (?:left|remain)"
-QUESTION = r"\b(?:how|what|what's|when|which|list|check|status|any|left|remaining|is (?:there|my|the)|do i have)\b"
+QUESTION = (
+    r"\b(?:how|what|what's|when|which|list|show|check|status|any|left|remaining"
+    r"|(?:is|are) (?:there|my|the)|do i have|did i)\b"
+)
 UNSUPPORTED = r"\b(?:don't|not|add|extend|change|pause|resume|reset|restart)\b"
 EVERY = r"\b(?:all|both|every|everything|timers)\b"
+EXCEPT = r"\b(?:but|except|other|not)\b"
+SOME = r"(?<!all )\b\d|\b(?:first|second|third|last|some|none) of\b"
 
 MANIFEST = {
     "synopsis": "Sets timers, and says how long is left.",
@@ -100,10 +112,7 @@ class TimerAssistant(Assistant):
     async def _cancel(self, text: str, conversation: Conversation) -> str:
         if not self.timers.all:
             return NONE
-        chosen = self._named(text, parse_duration(text))
-        if chosen is None and len(self.timers.all) == 1:
-            chosen = self.timers.all
-        elif chosen is None:
+        if (chosen := self._named(text, parse_duration(text), implied=len(self.timers.all) == 1)) is None:
             if not (reply := await conversation.ask(WHICH)):
                 return ""
             chosen = self._named(reply, _length_in_reply(reply))
@@ -113,13 +122,13 @@ class TimerAssistant(Assistant):
         what = f"{len(chosen)} timers" if len(chosen) > 1 else f"the timer for {spoken(chosen[0].length)}"
         return f"{CANCELLED} {what}."
 
-    def _named(self, text: str, length: float | None) -> list[Timer] | None:
-        """None if `text` does not say which."""
+    def _named(self, text: str, length: float | None, *, implied: bool = False) -> list[Timer] | None:
+        """None if `text` does not say which. If they are `implied`, it need only not speak of others."""
         words = plain_words(text)
-        if re.search(r"\b(?:but|except|other)\b", words):
+        if re.search(EXCEPT, words) or (length is None and re.search(SOME, words)):
             return None
         if length is None:
-            return self.timers.all if re.search(EVERY, words) else None
+            return self.timers.all if implied or re.search(EVERY, words) else None
         alike = [timer for timer in self.timers.all if timer.length == round(length)]
         return alike if re.search(EVERY, words) else alike[-1:]
 
@@ -137,20 +146,25 @@ def intent(text: str) -> str | None:
     """One of "set", "cancel" and "report", if `text` is about timers."""
     words = plain_words(text)
     timer, alarm = re.search(TIMER, words), re.search(ALARM, words)
+    timed = parse_duration(text) is not None or re.search(rf"\d {UNIT}", words)
+    if re.search(START, words) and (timer or alarm) and timed:
+        return "set"
     if re.search(UNSUPPORTED, words):
         return None
     if re.search(CANCEL, words) and (timer or alarm or re.search(CANCEL_THEM, words)):
         return "cancel"
     if re.search(HOW_LONG_LEFT, words) or (timer and re.search(QUESTION, words)):
         return "report"
+    if re.search(EXISTING, words) and not re.search(START, words):  # "take five minutes off the timer"
+        return None
     only_length = re.fullmatch(rf"(?:(?:[\d.]+|an?|and|half|for|please|{UNIT}) )+", f"{words} ")
-    return "set" if timer or ((alarm or only_length) and parse_duration(text) is not None) else None
+    return "set" if timer or ((alarm or only_length) and timed) else None
 
 
 def _length_in_reply(reply: str) -> float | None:
     """A bare "ten" is minutes. The answer says so."""
-    words = plain_words(reply)
-    return parse_duration(f"{words} minutes" if re.fullmatch(r"[\d.]+", words) else words)
+    bare = re.fullmatch(r"(?:(?:uh|um|for|about|just|make it) )*([\d.]+)(?: please| thanks)?", plain_words(reply))
+    return parse_duration(f"{bare[1]} minutes" if bare else reply)
 
 
 def _progress(timer: Timer) -> str:

@@ -24,7 +24,10 @@ RESPELLINGS = {
     r"\b(an|1) our\b": "1 hour",
     rf"({UNIT}) 1$": r"\1",  # "the ten minute one"
     r"\bin a half\b": "and a half",
+    r"\b(?:uh|um|please|thanks|thank you)\b ?": "",
 }
+PART = rf"({NUMBER}) (?:more )?({UNIT})"
+UNCOUNTED = r"\d|\b(?:minus|negative|thousand|week|month|year|couple|few|(?:third|\w+th)s? of)s?\b"
 
 
 def parse_duration(text: str) -> float | None:
@@ -32,16 +35,16 @@ def parse_duration(text: str) -> float | None:
     text = plain_words(text)
     for heard, meant in RESPELLINGS.items():
         text = re.sub(heard, meant, text)
-    text = re.sub(rf"\ban? (?={UNIT})", "1 ", _without_fractions(text))
-    part = rf"({NUMBER}) (?:more )?({UNIT})"
-    parts = [(float(count), BY_INITIAL[unit[0]]) for count, unit in re.findall(part, text)]
-    units = [unit for _, unit in parts]
-    if not parts or units != sorted(set(units), reverse=True):  # "five minutes, no, ten minutes"
+    text = re.sub(rf"\ban? (?={UNIT})", "1 ", _without_fractions(text.strip()))
+    if not (length := re.search(rf"{PART}(?: (?:and |plus )?{PART})*", text)):
         return None
-    if units[-1] in (3600, 60) and (last := re.search(rf"{UNIT} (?:and )?(\d\d?)(?: please| timer)?$", text)):
+    parts = [(float(count), BY_INITIAL[unit[0]]) for count, unit in re.findall(PART, length[0])]
+    units = [unit for _, unit in parts]
+    before, after = text[: length.start()], text[length.end() :]
+    if units[-1] in (3600, 60) and (last := re.fullmatch(r" (?:and )?(\d\d?)(?: timer)?", after)):
         parts.append((float(last[1]), units[-1] // 60))  # "one hour thirty"
-        text = text[: last.start(1)]
-    if re.search(r"\d|\b(?:minus|negative|thousand|week|month|year)s?\b", re.sub(part, "", text)):
+        after = ""
+    if units != sorted(set(units), reverse=True) or re.search(UNCOUNTED, before + after):  # "an hour, no, ten minutes"
         return None
     return sum(count * unit for count, unit in parts)
 
@@ -51,7 +54,7 @@ def _without_fractions(text: str) -> str:
         decimals = str(value)[1:]
         text = re.sub(rf"\b(\d+) (?:and |(?=\d/)){fraction} (?={UNIT})", rf"\g<1>{decimals} ", text)
         text = re.sub(rf"\b{fraction} (?:of )?(?:an? )?(?={UNIT})", f"{value} ", text)
-        text = re.sub(rf"\ban? ({UNIT} and {fraction})", r"1 \1", text)
+        text = re.sub(rf"(?<!\d )\b(?:an? )?((?:day|hour|minute|second) and {fraction})", r"1 \1", text)
         text = re.sub(rf"\b(\d+) ({UNIT}) and {fraction}", rf"\g<1>{decimals} \2", text)
     return text
 

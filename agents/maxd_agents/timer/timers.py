@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 TOO_LATE = 3600  # a timer that ran out this long before the agent came back would only puzzle the user
 RETRY_SECONDS = 1
+MOST_RINGING = 8  # the others wait their turn, since the daemon gives an agent only so many streams
 
 
 class Timers:
@@ -24,6 +25,7 @@ class Timers:
         self._agent, self._file, self._snooze = agent, file, snooze
         self._stored = store.load(file)
         self._tasks: dict[Timer, asyncio.Task[Any]] = {}
+        self._bells = asyncio.Semaphore(MOST_RINGING)
 
     @property
     def all(self) -> list[Timer]:
@@ -61,7 +63,8 @@ class Timers:
         with contextlib.suppress(ClaimEnded):
             while True:
                 with contextlib.suppress(Denied):  # the device is being set up
-                    async with self._agent.activity("alerts", controls={"snooze": snooze}, experience="timer") as alert:
+                    alert = self._agent.activity("alerts", controls={"snooze": snooze}, experience="timer")
+                    async with self._bells, alert:
                         await alert.play(_ringing(), tones.RATE)
                 await asyncio.sleep(RETRY_SECONDS)
         self.cancel(timer)
