@@ -66,6 +66,8 @@ def install(system: System, say: Callable[[str], None], *, with_models: bool, wi
 
 
 def uninstall(system: System, *, purge: bool) -> None:
+    if not system.root.is_dir():
+        raise MaxdError(f"there is no image {system.root}")
     system.stop(*SERVICES, AGENTS)
     for agent in installed_agents(system):
         agent.take_away() if purge else agent.leave_the_bus()

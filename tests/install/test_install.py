@@ -101,6 +101,8 @@ def test_uninstall_keeps_what_is_the_users_unless_it_purges(image):
     assert not (image.root / "usr/local/lib/maxd").exists()
     image.maxd("uninstall", "--purge")
     assert [name for name in image.files() if "maxd" in name] == ["usr/local/bin/maxd"]
+    image.root /= "mistyped"
+    assert "there is no image" in image.maxd("uninstall", fails=True)
 
 
 @needs_systemd
