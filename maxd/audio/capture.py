@@ -13,6 +13,7 @@ import soxr
 from maxd.audio.child import Child
 from maxd.audio.devices import Block, Device
 from maxd.audio.messages import RATE, REFERENCE, Attention, Captured, Health, Link, Meter, Wiring, Woke
+from maxd.audio.sockets import readiness
 from maxd.errors import MaxdError
 from maxd.hearing.path import HOP, Hearing
 from maxd.models import Word
@@ -69,6 +70,7 @@ class Reference:
 class Capture:
     def __init__(self, link: Link, reference: socket.socket, wiring: Wiring) -> None:
         self._link, self._played, self._wiring = link, reference, wiring
+        self._has_played = readiness(reference)
         self._queue: queue.SimpleQueue[tuple[Block, float, list[bytes]]] = queue.SimpleQueue()
         self._hearing = Hearing([], cancel_echo=wiring.cancel_echo)
         self._reference = Reference(self._hearing)
@@ -114,9 +116,8 @@ class Capture:
 
     def _read_played(self) -> list[bytes]:
         packets = []
-        with contextlib.suppress(BlockingIOError):
-            while True:
-                packets.append(self._played.recv(1 << 15))
+        while self._has_played():
+            packets.append(self._played.recv(1 << 15))
         return packets
 
     def _obey(self) -> None:

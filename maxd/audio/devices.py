@@ -4,6 +4,7 @@ Each device calls back from a thread of its own, with float32 blocks of shape (f
 at which the block's first frame sounds.
 """
 
+import ctypes
 import re
 import socket
 import struct
@@ -54,7 +55,7 @@ class Card:
 
     def __init__(self, direction: str, wiring: Wiring) -> None:
         self.glitches = 0
-        self._direction = direction
+        self._direction, self._called = direction, False
         self._portaudio = pyaudio.PyAudio()
         try:
             self._open(wiring)
@@ -98,6 +99,10 @@ class Card:
         self._stream.start_stream()
 
     def _callback(self, data: bytes | None, _: int, times: Mapping[str, float], status: int) -> tuple[Any, int]:
+        if not self._called:
+            # Never released, so that Python keeps this thread's state, and does not map memory for it at every block.
+            ctypes.pythonapi.PyGILState_Ensure()
+            self._called = True
         self.glitches += bool(status)
         sounds = times["input_buffer_adc_time" if data else "output_buffer_dac_time"]
         lead = sounds - times["current_time"]

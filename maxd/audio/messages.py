@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from maxd.audio.sockets import readiness
 from maxd.models import Word
 
 RATE = 16000
@@ -129,6 +130,7 @@ class Link:
         self.socket = end
         self._buffer = bytearray(1 << 18)
         end.setblocking(False)
+        self.has_news = readiness(end)
 
     def send(self, message: object, fds: Sequence[int] = ()) -> bool:
         """Never waits: False if the other end is not keeping up, or is gone."""
@@ -140,11 +142,8 @@ class Link:
 
     def receive(self) -> Iterator[tuple[object, int]]:
         """What has arrived, each with its descriptor or -1. Raises `ConnectionError` once the other end is gone."""
-        while True:
-            try:
-                size, extra, _, _ = self.socket.recvmsg_into([self._buffer], socket.CMSG_SPACE(4))
-            except BlockingIOError:
-                return
+        while self.has_news():
+            size, extra, _, _ = self.socket.recvmsg_into([self._buffer], socket.CMSG_SPACE(4))
             if not size:
                 raise ConnectionResetError
             yield pickle.loads(self._buffer), struct.unpack("i", extra[0][2])[0] if extra else -1

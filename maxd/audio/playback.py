@@ -31,7 +31,8 @@ class Playback:
         self._last_sound = -math.inf
 
     def next_block(self, _: Block | None, sounds_at: float) -> Block:
-        self._obey()
+        if self._link.has_news():
+            self._obey()
         block = self._mixer.mix(sounds_at)
         if block is None:
             block = self._silence
@@ -41,7 +42,11 @@ class Playback:
             head = REFERENCE.pack(self._position, sounds_at, self._device.rate, self._device.channels)
             with contextlib.suppress(BlockingIOError):  # playback wins when hearing falls behind
                 self._reference.send(head + block.tobytes())
-        self._report(sounds_at)
+        if self._mixer.voices or self._flowing:
+            self._report_streams(sounds_at)
+        if self._position >= self._next_health:
+            self._link.send(Health(working=True, glitches=self._device.glitches))
+            self._next_health += self._device.rate
         self._position += len(block)
         return block
 
@@ -55,7 +60,7 @@ class Playback:
                 case PlayCue(cue, gain):
                     self._mixer.add_cue(self._cues[cue] * np.float32(gain))
 
-    def _report(self, sounds_at: float) -> None:
+    def _report_streams(self, sounds_at: float) -> None:
         voices = self._mixer.voices
         for id, voice in list(voices.items()):
             played = voice.exhausted and time.monotonic() >= voice.sounds_until
@@ -64,9 +69,6 @@ class Playback:
         flowing = frozenset(id for id, voice in voices.items() if voice.sounds_until > sounds_at - FLOW_GAP)
         if flowing != self._flowing and self._link.send(Flowing(flowing)):
             self._flowing = flowing
-        if self._position >= self._next_health:
-            self._link.send(Health(working=True, glitches=self._device.glitches))
-            self._next_health += self._device.rate
 
 
 def main() -> None:

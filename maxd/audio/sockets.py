@@ -1,8 +1,10 @@
-"""The daemon's end of an agent's stream."""
+"""The daemon's ends of the sockets that carry audio."""
 
 import contextlib
 import select
 import socket
+from collections.abc import Callable
+from functools import partial
 
 from maxd.errors import LimitExceeded
 
@@ -23,9 +25,14 @@ def check_room(streams: int) -> None:
 
 def hung_up(ours: socket.socket) -> bool:
     """Whether the agent has closed its end, as opposed to shutting down one side of it."""
+    return bool(readiness(ours, select.POLLHUP)())
+
+
+def readiness(end: socket.socket, events: int = select.POLLIN) -> Callable[[], object]:
+    """A function that is true if a read would not wait. While nothing comes, that is far cheaper than trying one."""
     poll = select.poll()
-    poll.register(ours, select.POLLHUP)
-    return bool(poll.poll(0))
+    poll.register(end, events)
+    return partial(poll.poll, 0)
 
 
 def end_stream(ours: socket.socket) -> None:
