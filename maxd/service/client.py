@@ -2,6 +2,9 @@
 
 The bus holds whatever a client has not read, and stops reading from the daemon once that grows too large, which would
 stall everyone. So what is sent to a client counts as unread until it answers a later ping, and that count has a cap.
+
+The bus also holds whatever the daemon has not read, and caps only the calls that await a reply. The answer to a ping
+waits behind the client's other calls, so their number until then is what it has put ahead of everyone else's.
 """
 
 import asyncio
@@ -18,6 +21,7 @@ from maxd.focus.claims import Claim
 
 PING_BYTES, BEHIND_BYTES, MAX_UNREAD_BYTES = 1 << 16, 1 << 18, 1 << 21
 PING_DESCRIPTORS, MAX_UNREAD_DESCRIPTORS = 4, 24
+PING_UNAWAITED, MAX_UNAWAITED = 128, 1024
 
 
 class Client:
@@ -31,7 +35,7 @@ class Client:
         self.pending_calls = 0
         self.unresponsive = False
         """It let a dialog run out, and has not answered the ping that followed."""
-        self._unread_bytes = self._unread_descriptors = 0
+        self._unread_bytes = self._unread_descriptors = self._unawaited = 0
         self._pinging = False
 
     @property
@@ -42,6 +46,10 @@ class Client:
     @property
     def deaf(self) -> bool:
         return self._unread_bytes > MAX_UNREAD_BYTES
+
+    @property
+    def flooding(self) -> bool:
+        return self._unawaited > MAX_UNAWAITED
 
     @property
     def actor(self) -> str:
@@ -58,6 +66,13 @@ class Client:
     def check_descriptors(self) -> None:
         if self._unread_descriptors >= MAX_UNREAD_DESCRIPTORS:
             raise LimitExceeded(f"{MAX_UNREAD_DESCRIPTORS} streams are unconfirmed: read replies, and answer Peer.Ping")
+
+    def count_unawaited(self) -> None:
+        """It has made a call that expects no reply."""
+        self._unawaited += 1
+        if self._unawaited == MAX_UNAWAITED + 1:
+            self._backlog_changed(self)
+        self._ping_if_due()
 
     def signal(self, name: str, *arguments: Any) -> None:
         self.signal_as_is(name, to_wire(signals_by_name[name].arguments, arguments))
@@ -82,7 +97,7 @@ class Client:
         if self._pinging:
             return
         self._pinging = True
-        sent_bytes, sent_descriptors = self._unread_bytes, self._unread_descriptors
+        sent_bytes, sent_descriptors, unawaited = self._unread_bytes, self._unread_descriptors, self._unawaited
 
         def answered(reply: Message | None) -> None:
             self._pinging = False
@@ -90,6 +105,7 @@ class Client:
             if reply and reply.sender == self.name:  # even an error shows that it has read this far
                 self._unread_bytes -= sent_bytes
                 self._unread_descriptors -= sent_descriptors
+                self._unawaited -= unawaited
                 self.unresponsive = False
                 self._backlog_changed(self)
                 self._ping_if_due()
@@ -97,5 +113,6 @@ class Client:
         self._connection.send(Message(self.name, "/", PEER, "Ping"), answered)
 
     def _ping_if_due(self) -> None:
-        if self._unread_bytes >= PING_BYTES or self._unread_descriptors >= PING_DESCRIPTORS:
+        unread = self._unread_bytes >= PING_BYTES or self._unread_descriptors >= PING_DESCRIPTORS
+        if unread or self._unawaited >= PING_UNAWAITED:
             self.ping()

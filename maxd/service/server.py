@@ -29,7 +29,7 @@ from maxd.control.core import Core
 from maxd.errors import BusError, LimitExceeded, MaxdError
 from maxd.focus.terms import Reason
 from maxd.service.agent1 import Agent1
-from maxd.service.client import MAX_UNREAD_BYTES, Client
+from maxd.service.client import MAX_UNAWAITED, MAX_UNREAD_BYTES, Client
 from maxd.service.context1 import Context1
 from maxd.service.device1 import Device1
 from maxd.service.floor1 import Floor1
@@ -116,10 +116,17 @@ class Server:
         with self._core.step():
             if client.deaf and client.agent:
                 self._roster.expel(client, Reason.DEREGISTERED, f"it left {MAX_UNREAD_BYTES >> 20} MiB unread")
+            elif client.flooding and client.agent:
+                why = f"it had over {MAX_UNAWAITED} calls under way that await no reply"
+                self._roster.expel(client, Reason.DEREGISTERED, why)
 
     def _serve(self, client: Client, call: Message) -> None:
         if client.deaf:
             return client.ping()
+        if int(call.flags) & NO_REPLY:
+            client.count_unawaited()
+            if client.flooding:
+                return None
         found = self._handlers.get((call.interface, call.member)) if call.path == PATH else None
         if found is None:
             return _reply(client, call, _standard(call))

@@ -5,13 +5,13 @@ import os
 import signal
 
 import pytest
-from dbus_fast import Message, MessageFlag, MessageType, Variant
+from dbus_fast import Message, MessageType, Variant
 
 from maxd import errors
 from maxd.bus.connection import Connection
 from maxd.bus.interfaces import AGENT1, DEVICE1, NAME, PATH
 from maxd.focus.machine import MAX_ACTIVITIES
-from maxd.service.client import MAX_UNREAD_DESCRIPTORS
+from maxd.service.client import MAX_UNAWAITED, MAX_UNREAD_DESCRIPTORS
 from maxd.testing import simulate, until
 from tests.support import PATIENT, descriptors
 
@@ -44,11 +44,33 @@ async def test_a_flood_of_calls_is_answered_in_order_and_logged_sparingly(sim):
         *(a.agent("RequestActivity", "alerts", "restricted", {}) for _ in range(100)), return_exceptions=True
     )
     assert [isinstance(answer, errors.LimitExceeded) for answer in answers] == [n >= MAX_ACTIVITIES for n in range(100)]
-    for _ in range(5000):
+    for _ in range(MAX_UNAWAITED):
         a.tell(AGENT1, "RequestActivity", "alerts", "restricted", {})
     await others_are_served(sim)
     await a.agent("Ready")
     assert sim.log().count("event=refused") < 300
+
+
+async def test_a_flood_of_calls_that_await_no_reply_is_cut_off_and_the_agent_may_return(sim):
+    a = await sim.connect("a")
+    await a.agent("RequestActivity", "content", "restricted", {})
+    for _ in range(20 * MAX_UNAWAITED):
+        a.tell(AGENT1, "Ready")
+    await others_are_served(sim)
+    assert await a.signal("Deregistered") == ["it had over 1024 calls under way that await no reply"]
+    assert not (await sim.state())["activities"]
+    await a.agent("Register", "a", {})
+    await a.agent("Ready")
+    assert (await sim.state())["agents"]["a"] == "running"
+
+
+async def test_any_number_of_calls_that_await_no_reply_is_served_if_they_do_not_pile_up(sim):
+    a = await sim.connect("a")
+    for _ in range(50):
+        for _ in range(100):
+            a.tell(AGENT1, "Ready")
+        await a.agent("Ready")
+    assert (await sim.state())["agents"]["a"] == "running"
 
 
 async def test_a_client_that_awaits_each_reply_is_never_refused_for_its_pace():
@@ -64,9 +86,14 @@ async def test_a_client_that_awaits_each_reply_is_never_refused_for_its_pace():
 async def test_a_client_that_never_reads_is_expelled(sim):
     deaf = await raw(sim, "a")
     stop_reading(deaf)
-    for _ in range(30_000):
-        deaf.send(call("RequestActivity", "ssa{sv}", "content", "restricted", {}, flags=MessageFlag.NO_REPLY_EXPECTED))
-    await sim.until(lambda state: state["agents"]["a"] == "absent" and not state["activities"])
+
+    def expelled(state):
+        for _ in range(100):
+            deaf.send(call("RequestActivity", "ssa{sv}", "content", "restricted", {}))
+        return state["agents"]["a"] == "absent" and not state["activities"]
+
+    await sim.until(expelled)
+    await until(lambda: "MiB unread" in sim.log())
     await others_are_served(sim)
     deaf.close()
 
@@ -123,8 +150,9 @@ async def test_stray_descriptors_huge_strings_and_deep_values_leave_nothing_behi
 async def test_a_full_send_buffer_does_not_kill_the_connection(sim):
     a = await sim.connect("a")
     sim.bus_daemon.send_signal(signal.SIGSTOP)
-    for priority in range(20_000):
-        a.tell(AGENT1, "AddStaticExperience", "busy", priority)
+    for _ in range(1000):
+        a.tell(AGENT1, "RemoveStaticExperience", "x" * 3000)
+    a.tell(AGENT1, "AddStaticExperience", "busy", 1)
     sim.bus_daemon.send_signal(signal.SIGCONT)
     await a.agent("Ready")
     assert (await sim.state())["experiences"] == [{"agent": "a", "name": "busy"}]
