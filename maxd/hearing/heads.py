@@ -67,7 +67,6 @@ def _built_in(path: Path) -> Head:
 
 
 def _onnx(path: Path) -> Head:
-    require("onnx", "onnxruntime")
     session = onnx_session(path)
     source = session.get_inputs()[0]
     length, name = _length(path, source.shape), source.name

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from maxd.policy.document import Location
-from maxd.policy.fields import Choice, Fraction, Many, Named, Seconds, Section, suggest
+from maxd.policy.fields import AgentName, Choice, Fraction, Many, Named, Seconds, Section, suggest
 from maxd.routing.evidence import PatternPairs
 from maxd.routing.model import DEFAULT_MODEL, check_name
 from maxd.routing.topics import TOPICS
@@ -99,7 +99,7 @@ class Urgent(StrEnum):
 
 
 class Served(Section):
-    agents: Many[str] = ()
+    agents: Many[AgentName] = ()
     examples: Annotated[Many[Phrase], Field(max_length=200)] = ()
 
     @classmethod
@@ -114,8 +114,8 @@ class Topic(Served):
 class Correction(Section):
     pattern: Pattern | None = None
     reply_pattern: Pattern | None = None
-    choose: Many[str] = ()
-    drop: Many[str] = ()
+    choose: Many[AgentName] = ()
+    drop: Many[AgentName] = ()
     ignore: Many[Choice[str]] = ()
     decline: bool = False
 

@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from maxd.policy.document import Location
-from maxd.policy.fields import Choice, Many, Section
+from maxd.policy.fields import AgentName, Choice, Many, Section
 
 ITEM_NAME = r"[A-Za-z][\w-]{0,63}"
 ANY = "any"
@@ -51,8 +51,8 @@ class Terms(NamedTuple):
 
 
 class TrustRule(Section):
-    giver: Many[str] = (ANY,)
-    receiver: Many[str] = (ANY,)
+    giver: Many[AgentName] = (ANY,)
+    receiver: Many[AgentName] = (ANY,)
     audio: Choice[Trust] | None = None
     text: Choice[Trust] | None = None
     intent: Choice[Trust] | None = None
@@ -72,7 +72,7 @@ class TrustRule(Section):
 
 
 class Sharing(Section):
-    asker: str | None = None
+    asker: AgentName | None = None
     trust: Annotated[Many[TrustRule], Field(max_length=500)] = ()
 
     def terms(self, giver: str, receiver: str, layer: Layer) -> Terms:

@@ -20,6 +20,8 @@ CONFIG = files("maxd") / "data" / "config"
 PLAIN = """barge_in: {normal: deny}
 audio: {chime: false, input: default}
 panel: {agent: a}
+routing: {high_priority: a}
+sharing: {asker: a, trust: {giver: any, text: always}}
 agents:
   a:
     wake_words: [alexa]
@@ -40,12 +42,12 @@ def load(tmp_path):
 @pytest.mark.parametrize(
     "typed",
     [
-        PLAIN.replace("deny", "Deny").replace("high_priority", "High-Priority"),
+        PLAIN.replace("deny", "Deny").replace("[high_priority]", "[High-Priority]"),
         PLAIN.replace("[alexa]", "alexa").replace("[high_priority]", "high_priority"),
-        PLAIN.replace("default", "Default").replace("agent: a", "agent: A"),
+        PLAIN.replace("default", "Default").replace(": a}", ": A}").replace(": a,", ": A,").replace("any", "Any"),
         PLAIN.replace("[alexa]", "{model: alexa}"),
         PLAIN.replace("false", "No").replace("deny", "no"),
-        PLAIN + "activities:\ndeadlines:\ncommand_words:\nsharing:\n",
+        PLAIN + "activities:\ndeadlines:\ncommand_words:\ndevice:\n",
         PLAIN.replace("\n", "\r\n"),
         "\ufeff" + PLAIN,
         PLAIN.encode("utf-16"),
