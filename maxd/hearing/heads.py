@@ -44,7 +44,8 @@ class _Network:
     def __call__(self, windows: Floats) -> list[float]:
         values = windows.reshape(len(windows), -1)
         for weights, bias, scale, shift in self._hidden:
-            values = values.dot(weights)
+            # For two rows, BLAS spends longer on packing the weights than on reading them twice.
+            values = np.matmul(values[:, None], weights)[:, 0] if len(values) == 2 else values.dot(weights)
             values += bias
             if scale is not None and shift is not None:
                 values *= scale / np.sqrt(np.vecdot(values, values) / len(bias) + 1e-5)[:, None]
