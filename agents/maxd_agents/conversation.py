@@ -7,21 +7,10 @@ import textwrap
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager
 from typing import Any, ClassVar
 
-from maxd.sdk import (
-    Agent,
-    Decline,
-    Denied,
-    Dialog,
-    Endpointing,
-    NotAuthorized,
-    Outcome,
-    Request,
-    parse_command,
-    printable,
-)
+from maxd.sdk import Agent, Decline, Dialog, Endpointing, Outcome, Request, parse_command, printable
 from maxd.sdk.commands import TERMS, without_wake_word
 from maxd.sdk.words import plain_words
 from maxd_agents import tones
@@ -71,7 +60,7 @@ class Assistant(ABC):
     async def fulfil(self, request: Request, conversation: "Conversation") -> object:
         """Serves what another agent handed over, and returns the result for it. Raises `Decline`."""
         text = request.text[:LONGEST_REQUEST]
-        if not text or not (await conversation.obey_handed(text) or await self.understand(text, conversation)):
+        if not text or not (await conversation.dialog.obey(text) or await self.understand(text, conversation)):
             raise Decline
         return conversation.result
 
@@ -173,15 +162,6 @@ class Conversation:
             text = f"{text} {await self._transcribe(AFTERTHOUGHT)}".strip()
         await self.note("user", text)
         return text
-
-    async def obey_handed(self, text: str) -> bool:
-        """Carries out a universal command that another agent heard, as in "ask music to pause"."""
-        if parse_command(text, ["snooze"]):
-            with suppress(Denied, NotAuthorized):  # the microphone is muted, or the user did not open this dialog
-                await self.dialog.start_listening()  # only a listen is offered the controls
-                await self.dialog.think()
-                return await self.dialog.obey(text)
-        return False
 
     async def _pass_on(self, request: str) -> None:
         if parse_command(request, wake_word=self.dialog.cause.get("word", "")):  # nobody else could do it either

@@ -31,7 +31,7 @@ APPLES = "Put 2 apples in the cart."
 OFFER = "shop: In your cart: 2 apples, for 1 dollar and 20 cents. Do you want to pay now?"
 QUESTION = f"host: {consent.OPENING} May the shop agent share the amount due with the payment agent, for your order?"
 PAID = ["payment: Pretending to pay: 1 dollar and 20 cents.", f"shop: {shop.PAID}", "host: Anything else?"]
-UNPAID = f"shop: {shop.NOT_PAID} {shop.KEPT}"
+UNPAID = f"shop: {shop.NOT_PAID} I don't have permission to pass that on to the payment agent. {shop.KEPT}"
 
 
 class Device:

@@ -19,7 +19,7 @@ class PaymentAssistant(Assistant):
         return False
 
     async def fulfil(self, request: Request, conversation: Conversation) -> object:
-        if request.intent != "pay" or len(request.items) != 1:  # an item that the user kept back is not listed
+        if request.intent != "pay" or len(request.items) != 1:
             raise Decline
         try:
             cents = (await self.agent.items.read(request.items[0], request.purpose)).value
