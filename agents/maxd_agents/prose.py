@@ -21,7 +21,7 @@ TIDYING = [
     (r"[*`]|~~|\\[][()]", ""),  # emphasis that spans sentences, and the brackets of formulas
     (r"^\s*\||\|\s*$|_", " "),
     (r"\s*\|", ","),
-    (r"\b(Mrs?|Ms|Dr|Prof|St|Mt|[A-Z])\.(?= )", r"\1"),  # the voice would stop at these
+    (r"(?<!\u00b0)\b(Mrs?|Ms|Dr|Prof|St|Mt|[A-Z])\.(?= )", r"\1"),  # the voice would stop at these
     (r"[\u2600-\u27bf\u2b50\ufe0f\U0001f000-\U0001faff]", ""),  # the voice would name each emoji
 ]
 
@@ -82,6 +82,7 @@ async def streamed_sentences(pieces: AsyncIterable[str]) -> AsyncGenerator[str]:
 def plain(sentence: str) -> str:
     """Without markup, emoji or control characters. Empty if no word is left."""
     sentence = re.sub(r"(?<=\d)\*(?=\d)|(?<=[\w)]) \* (?=[\w(])", " \u00d7 ", sentence)  # a product is no emphasis
+    sentence = re.sub(r"(?<=\d)\*\*(?=\d)", "^", sentence)  # nor is a power
     tokens = [token for block in MARKDOWN.parse(sentence) for token in block.children or ()]
     text = "".join(token.content if token.type in ("text", "code_inline") else _gap(token.content) for token in tokens)
     for pattern, replacement in TIDYING:

@@ -7,6 +7,8 @@ from maxd_agents.prose import LONGEST_SENTENCE, Prose, sentences
 CASES = {
     "It costs 3.50 euros. Dr. Lee said so!": ["It costs 3.50 euros.", "Dr Lee said so!"],
     "42.": ["42."],
+    "2**10 is 1024": ["2^10 is 1024"],
+    "It is 68\u00b0F. Go out.": ["It is 68\u00b0F. Go out."],
     "# Tea\n\n- **Boil** water\n* _Wait_\n---\n> Enjoy \U0001f600": ["Tea", "Boil water", "Wait", "Enjoy"],
     "**One. Two.** Done": ["One.", "Two. Done"],
     "<THINK>\nHm. No.\n</THINK>\nYes.": ["Yes."],
