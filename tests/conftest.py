@@ -14,12 +14,12 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
-    """A sound server, a player and a recogniser keep real time, and lose audio when a virtual machine is held up.
+    """A sound server and a recogniser keep real time, and lose audio when a virtual machine is held up.
 
     Tests with those in them get two more tries, which the summary lists. No other test does.
     """
     for item in items:
-        if {"pipewire", "speech_env"} & set(item.fixturenames) or item.path.name in ("test_demo.py", "test_player.py"):
+        if {"pipewire", "speech_env"} & set(item.fixturenames) or item.path.name == "test_demo.py":
             item.add_marker(pytest.mark.flaky(reruns=2))
 
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from wyoming.audio import AudioChunk, AudioChunkConverter
 
-from maxd.sdk import MaxdError, require
+from maxd.sdk import MaxdError
 from maxd_agents.speech import models
 from maxd_agents.speech.client import RATE, WIDTH, Speech
 from maxd_agents.speech.connection import Server, SpeechUnavailable, runtime_folder
@@ -45,10 +45,6 @@ async def serve(speech: Speech, folder: Path, ready: Callable[[], None]) -> None
 
 
 def fetch(folder: Path, *, stt: bool, tts: bool) -> tuple[list[Path], list[Path]]:
-    if stt:
-        require("speech", "huggingface_hub", "onnxruntime")
-    if tts:
-        require("speech", "huggingface_hub", "wyoming_piper")
     return models.RECOGNIZER.fetch(folder) if stt else [], models.VOICE.fetch(folder) if tts else []
 
 
