@@ -109,10 +109,10 @@ class Core:
     def begin(self) -> None:
         """A step's three parts are public so that a call's reply can go out between the last two."""
         now = self._loop.time()
-        overdue = self.machine.next_deadline <= now
-        self.machine.advance(now)
-        if overdue:  # what ran out is a step of its own
+        while (deadline := self.machine.next_deadline) <= now:  # each is a step of its own, to be told in order
+            self.machine.advance(max(deadline, self.machine.now))
             self.follow_up(self.announce())
+        self.machine.advance(now)
 
     def announce(self) -> Sequence[Event]:
         audio = self.policy.audio.enabled
@@ -216,6 +216,8 @@ class Core:
 
     def wake(self, agent: str, cause: dict[str, object], *, reported: bool = False) -> Turn:
         """Call it within a step. The user hears a refusal."""
+        if reported:  # first, or an agent without it could sound the refusal
+            self.machine.need(agent, Permission.OWN_WAKE_ENGINE)
         try:
             self.need_microphone()
             return self.machine.wake(agent, cause, reported=reported)

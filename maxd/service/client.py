@@ -70,8 +70,6 @@ class Client:
     def count_unawaited(self) -> None:
         """It has made a call that expects no reply."""
         self._unawaited += 1
-        if self._unawaited == MAX_UNAWAITED + 1:
-            self._backlog_changed(self)
         self._ping_if_due()
 
     def signal(self, name: str, *arguments: Any) -> None:

@@ -116,7 +116,11 @@ class Server:
         with self._core.step():
             if client.deaf and client.agent:
                 self._roster.expel(client, Reason.DEREGISTERED, f"it left {MAX_UNREAD_BYTES >> 20} MiB unread")
-            elif client.flooding and client.agent:
+
+    def _cut_off(self, client: Client) -> None:
+        """A call of its own is being dropped, which may be the end of a claim."""
+        if client.agent:
+            with self._core.step():
                 why = f"it had over {MAX_UNAWAITED} calls under way that await no reply"
                 self._roster.expel(client, Reason.DEREGISTERED, why)
 
@@ -126,7 +130,7 @@ class Server:
         if int(call.flags) & NO_REPLY:
             client.count_unawaited()
             if client.flooding:
-                return None
+                return self._cut_off(client)
         found = self._handlers.get((call.interface, call.member)) if call.path == PATH else None
         if found is None:
             return _reply(client, call, _standard(call))

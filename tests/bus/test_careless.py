@@ -5,7 +5,7 @@ import os
 import signal
 
 import pytest
-from dbus_fast import Message, MessageType, Variant
+from dbus_fast import Message, MessageFlag, MessageType, Variant
 
 from maxd import errors
 from maxd.bus.connection import Connection
@@ -62,6 +62,27 @@ async def test_a_flood_of_calls_that_await_no_reply_is_cut_off_and_the_agent_may
     await a.agent("Register", "a", {})
     await a.agent("Ready")
     assert (await sim.state())["agents"]["a"] == "running"
+
+
+async def test_no_call_of_a_registered_agent_is_dropped_in_silence(sim):
+    careless = await raw(sim, "a")
+    for _ in range(MAX_UNAWAITED + 1):
+        careless.send(call("Ready", flags=MessageFlag.NO_REPLY_EXPECTED))
+    await careless.call(call("Register", "sa{sv}", "a", {}))
+    music = (await careless.call(call("RequestActivity", "ssa{sv}", "content", "restricted", {}))).body[0]
+    careless.send(call("End", "u", music, flags=MessageFlag.NO_REPLY_EXPECTED))
+    assert (await careless.call(call("GetState", interface=DEVICE1))).body[0]["activities"].value == []
+    careless.close()
+
+
+async def test_an_agent_that_registers_behind_its_flood_is_cut_off_once(sim):
+    a = await sim.connect("a")
+    for _ in range(2 * MAX_UNAWAITED):
+        a.tell(AGENT1, "Ready")
+    await a.agent("Register", "a", {})
+    for _ in range(3):
+        await a.agent("Ready")
+    assert [name for name, _ in a.signals] == ["Deregistered"]
 
 
 async def test_any_number_of_calls_that_await_no_reply_is_served_if_they_do_not_pile_up(sim):

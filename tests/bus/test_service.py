@@ -69,6 +69,15 @@ async def test_wrong_calls_get_their_typed_error_and_change_nothing(sim):
     assert b.signals == plain.signals == stranger.signals == []
 
 
+async def test_a_wrong_wake_gets_its_own_error_when_there_is_no_microphone():
+    async with simulate({"audio": {"input": "no such card"}, "agents": {"a": {}}}) as sim:
+        a = await sim.connect("a")
+        with pytest.raises(errors.NotAuthorized):  # or any agent could sound the failure cue at will
+            await a.agent("ReportWake", "computer")
+        with pytest.raises(errors.AudioUnavailable):
+            await sim.device("Wake", "a")
+
+
 async def test_signals_reach_only_the_owner_and_come_before_the_reply(sim):
     a = await sim.connect("a")
     await a.agent("RequestActivity", "content", "restricted", {})
@@ -86,6 +95,18 @@ async def test_signals_reach_only_the_owner_and_come_before_the_reply(sim):
     assert seen == ["reply", "Ended", "reply"]
     assert [(await a.signal("FocusChanged"))[2] for _ in range(2)] == ["attenuate", "unrestricted"]
     bus.disconnect()
+
+
+@pytest.mark.parametrize("policy", [{"audio": NO_AUDIO, "deadlines": {"started": 0.5}, "agents": {"a": {}, "b": {}}}])
+async def test_a_daemon_that_was_held_up_tells_of_what_it_missed_in_order(sim):
+    a, b = await sim.connect("a"), await sim.connect("b")
+    await a.agent("RequestDialog", "normal", {})
+    await b.agent("PostEvent", 1, {})
+    sim.daemon.send_signal(signal.SIGSTOP)
+    await asyncio.sleep(1.1)  # past the dialog's deadline, and that of the event which follows it
+    sim.daemon.send_signal(signal.SIGCONT)
+    await until(lambda: len(b.signals) == 2)
+    assert [name for name, _ in b.signals] == ["DialogStarted", "Ended"]
 
 
 async def test_claims_belong_to_the_connection_and_end_with_it(sim):
