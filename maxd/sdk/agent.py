@@ -10,7 +10,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mappi
 from dataclasses import dataclass
 from typing import Any, Self
 
-from maxd.errors import DaemonUnavailable, Denied, MaxdError, NotAuthorized
+from maxd.errors import DaemonUnavailable, Denied, MaxdError, NotAuthorized, NotRegistered
 from maxd.sdk.activity import Activity
 from maxd.sdk.claim import Handler
 from maxd.sdk.dialog import Dialog, EventDialog
@@ -123,7 +123,9 @@ class Agent(Handlers):
 
     async def hide(self, experience: str) -> None:
         self._statics.pop(experience, None)
-        await self._session.call("RemoveStaticExperience", experience)
+        if daemon := self._session.daemon:  # it must not wait for the next daemon, which will not show it anyway
+            with contextlib.suppress(DaemonUnavailable, NotRegistered):
+                await daemon.agent("RemoveStaticExperience", experience)
 
     async def standing_microphone(self) -> AsyncIterator[bytes]:
         """The room, for good, as 16 kHz mono s16le. Needs the permission `own_wake_engine`."""
@@ -180,5 +182,5 @@ class Agent(Handlers):
 
     async def _restore_statics(self) -> None:
         for name, priority in list(self._statics.items()):
-            if self._session.daemon:
+            if self._session.daemon and name in self._statics:
                 await self._session.daemon.agent("AddStaticExperience", name, priority)

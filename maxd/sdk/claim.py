@@ -10,7 +10,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from maxd.bus.interfaces import agent_interfaces
-from maxd.errors import DaemonUnavailable, NoSuchClaim
+from maxd.errors import BusError, DaemonUnavailable, NoSuchClaim
 from maxd.sdk.session import ClaimEnded, Session
 from maxd.sdk.sounds import Sound, open_sound, read_stream, write_stream
 
@@ -40,6 +40,8 @@ class Claim(ABC):
     async def __aenter__(self) -> Self:
         try:
             await self._acquire()
+        except DaemonUnavailable:
+            self.lose_daemon()
         except BaseException:
             self.end()
             raise
@@ -62,8 +64,14 @@ class Claim(ABC):
 
     async def set_controls(self, controls: Mapping[str, Handler]) -> None:
         """Replaces the claim's controls. Unless `controls` has its own `stop`, that ends the claim."""
-        self._handlers = {"stop": lambda: self.end("stopped"), **controls}
-        await self._set("SetControls", list(self._handlers))
+        before = self._handlers
+        self._handlers = wanted = {"stop": lambda: self.end("stopped"), **controls}
+        try:
+            await self._set("SetControls", list(wanted))
+        except BusError:
+            if self._handlers is wanted:
+                self._handlers = before
+            raise
 
     @property
     def held(self) -> bool:
@@ -81,15 +89,8 @@ class Claim(ABC):
         so has an iterable with attributes of those names.
         """
         with open_sound(sound, rate, channels) as (chunks, rate, channels):
-            lost: object = None
             while True:  # after a stream breaks, opening another shows whether the claim or the daemon has gone
-                daemon = await self._granted(after=lost)
-                try:
-                    stream = await self._open("OpenSpeaker", rate, channels)
-                except DaemonUnavailable:
-                    lost = daemon
-                    continue
-                with stream:
+                with await self._open("OpenSpeaker", rate, channels) as stream:
                     # The kernel doubles this size, which makes up for two bytes a sample.
                     stream.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, QUEUED_SECONDS * rate * channels)
                     if await write_stream(stream, chunks):
@@ -120,9 +121,14 @@ class Claim(ABC):
             await self._call(method, value)
 
     async def _open(self, method: str, *arguments: Any) -> socket.socket:
-        stream: socket.socket = await self._call(method, *arguments)
-        stream.setblocking(False)
-        return stream
+        """Waits for the next daemon, if the claim does."""
+        daemon: object = None
+        while True:
+            daemon = await self._granted(after=daemon)
+            with contextlib.suppress(DaemonUnavailable):
+                stream: socket.socket = await self._call(method, *arguments)
+                stream.setblocking(False)
+                return stream
 
     def _adopt(self, id: int) -> None:
         self.id, self._session.claims[id] = id, self
@@ -144,11 +150,11 @@ class Claim(ABC):
             raise ClaimEnded(self.reason)
 
     def _finish(self, reason: str) -> None:
+        if self._session.claims.get(self.id) is self:
+            del self._session.claims[self.id]
         if self.reason:
             return
         self.reason = reason
-        if self._session.claims.get(self.id) is self:
-            del self._session.claims[self.id]
         if self._task and self._task is not asyncio.current_task():
             self._cancelled = self._task.cancel()
         self._announce()

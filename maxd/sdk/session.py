@@ -30,6 +30,14 @@ class Held(Protocol):
     def lose_daemon(self) -> None: ...
 
 
+class Kept(Protocol):
+    """A claim that outlives the daemon."""
+
+    async def restore(self) -> None: ...
+
+    def end(self) -> None: ...
+
+
 class Session:
     def __init__(self, id: str, bus: str | None) -> None:
         self.id, self._bus = id, bus
@@ -37,13 +45,16 @@ class Session:
         """For `Register`."""
         self.daemon: Proxy | None = None
         self.claims: dict[int, Held] = {}
+        self.kept: list[Kept] = []
+        """Oldest first."""
         self.signal_handlers: dict[str, Callable[..., object]] = {}
         self.restorers: list[Callable[[], Coroutine[Any, Any, None]]] = []
-        """Each asks a new daemon for something that the agent held, oldest first."""
+        """Each asks a new daemon for something else that the agent had."""
         self.early_events: dict[int, dict[str, Any]] = {}
         """The cause of each event that got the floor before the reply that gives its id."""
         self.terminated = asyncio.Event()
         self._ready = asyncio.Event()
+        self._over = False
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def open(self) -> None:
@@ -52,21 +63,25 @@ class Session:
         except DaemonUnavailable as error:  # on the wrong bus, it would wait for ever with no word
             log.warning("%s: waiting, since %s", self.id, printable(error))
         await self._join()
-        self.spawn(self._stay_joined())
+        self._over = False
+        self.spawn(self._stay_joined()).add_done_callback(self._give_up)
 
     async def close(self) -> None:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        for claim in list(self.kept):
+            claim.end()
         self._leave()
 
     async def connected(self) -> Proxy:
         """Waits until the agent is registered, and has back what it held."""
-        while True:
-            await self._ready.wait()
-            if self.daemon and not self.daemon.closed.is_set():
-                return self.daemon
+        while not (self._ready.is_set() and self.daemon and not self.daemon.closed.is_set()):
+            if self._over:
+                raise MaxdError("the agent was terminated" if self.terminated.is_set() else "the agent has left maxd")
             self._ready.clear()
+            await self._ready.wait()
+        return self.daemon
 
     async def call(self, method: str, *arguments: Any) -> Any:
         """A call that concerns no claim, and so can wait for the next daemon."""
@@ -93,7 +108,7 @@ class Session:
             try:
                 await daemon.agent("Register", self.id, self.options)
                 daemon.own_name(agent_bus_name(self.id))  # which tells the bus that a launch has succeeded
-                for restore in list(self.restorers):
+                for restore in [*self.restorers, *(claim.restore for claim in self.kept)]:
                     await restore()
                 await daemon.agent("Ready")
             except DaemonUnavailable:
@@ -119,6 +134,11 @@ class Session:
                 if str(error) != refusal:
                     log.error("%s: %s", self.id, refusal := str(error))
                 await asyncio.sleep(REFUSED_PAUSE)
+
+    def _give_up(self, _: object) -> None:
+        """No daemon will come now, which whoever waits for one has to hear."""
+        self._over = True
+        self._ready.set()
 
     def _leave(self) -> None:
         self._ready.clear()

@@ -1,6 +1,7 @@
 """The SDK against a real daemon."""
 
 import asyncio
+import signal
 import subprocess
 import sys
 
@@ -8,7 +9,8 @@ import numpy as np
 import pytest
 import soundfile
 
-from maxd.sdk import Agent, AlreadyRegistered, ClaimEnded, Denied, Endpointing, MaxdError, NotAuthorized, Proxy
+from maxd.errors import AlreadyRegistered, Denied, InvalidArgument, MaxdError, NotAuthorized
+from maxd.sdk import Agent, ClaimEnded, Endpointing, Proxy
 from maxd.testing import simulate, until
 from tests.support import PATIENT, clip, floats, near, pcm, strength, tone
 
@@ -17,7 +19,7 @@ HUM = pcm(np.full(16000 * 60, 0.5))
 
 @pytest.fixture
 async def sim():
-    agents = {"a": {"wake_words": "alexa"}, "b": {"allow": "own_wake_engine"}}
+    agents = {"a": {"wake_words": "alexa"}, "b": {"allow": ["own_wake_engine", "communication"]}}
     async with simulate({"audio": {"chime": False}, "deadlines": PATIENT, "agents": agents}) as simulation:
         await simulation.device("SetVolume", 1.0)
         yield simulation
@@ -38,6 +40,11 @@ async def b(sim):
 async def ring(agent, type="alerts", **options):
     async with agent.activity(type, **options) as activity:
         await activity.play(HUM)
+
+
+async def lose_daemon(sim, caplog):
+    sim.daemon.kill()
+    await until(lambda: "lost maxd" in caplog.text)
 
 
 def test_it_imports_without_numpy_or_pyaudio():
@@ -156,6 +163,85 @@ async def test_a_dialog_ends_with_the_daemon_and_an_agent_waits_for_the_next(sim
     await joining
     await sim.until(lambda state: set(state["agents"].values()) == {"running"})
     await late.__aexit__()
+
+
+async def test_a_dialog_whose_request_the_daemon_never_answers_ends_like_any_other(sim, a):
+    sim.daemon.send_signal(signal.SIGSTOP)
+    asyncio.get_running_loop().call_soon(sim.daemon.kill)
+    with pytest.raises(ClaimEnded, match="daemon_lost"):
+        await a.dialog().__aenter__()
+
+
+async def test_an_activity_is_told_of_the_standing_that_a_new_daemon_gives_it(sim, a, b):
+    async with a.activity("content") as music:
+        told = []
+        music.on_focus = lambda: told.append(music.mixing)
+        b.on_dialog(lambda _: asyncio.Event().wait())
+        await sim.device("Wake", "b")
+        await until(lambda: told)
+        sim.daemon.kill()
+        await sim.start_daemon()
+        await until(lambda: told == ["attenuate", "unrestricted"])
+
+
+async def test_a_call_goes_on_hearing_after_the_daemon_restarts(sim, b, caplog):
+    heard = []
+
+    async def hear(call):
+        async for chunk in call.microphone():
+            heard.append(chunk)
+
+    async with b.activity("communication") as call:
+        hearing = asyncio.create_task(hear(call))
+        await until(lambda: heard)
+        await lose_daemon(sim, caplog)
+        await sim.start_daemon()
+        heard.clear()
+        await until(lambda: heard or hearing.done())
+        assert heard
+    await hearing
+
+
+async def test_a_refused_change_leaves_an_activity_as_it_was(sim, a):
+    paused = asyncio.Event()
+    async with a.activity("content", controls={"pause": paused.set}, experience="playing") as music:
+        for change in (music.set_controls({"volume_up": print}), music.show("two\nlines")):
+            with pytest.raises(InvalidArgument):
+                await change
+        await sim.device("InvokeControl", "pause", {})
+        await until(paused.is_set)
+        sim.daemon.kill()
+        await sim.start_daemon()
+        state = await sim.until(lambda state: state["experiences"])
+        assert "pause" in state["controls"]
+
+
+async def test_an_agent_can_tidy_up_while_the_daemon_is_away(sim, a, caplog):
+    await a.show("busy")
+    await lose_daemon(sim, caplog)
+    await until(asyncio.create_task(a.hide("busy")).done)
+
+
+@pytest.mark.parametrize("daemon_away", [False, True])
+async def test_leaving_ends_what_other_tasks_hold_or_wait_for(sim, caplog, daemon_away):
+    async with Agent("a", sim.bus) as agent:
+        alarm = asyncio.create_task(ring(agent))
+        await until(lambda: sim.room.level)
+        if daemon_away:
+            await lose_daemon(sim, caplog)
+        late = asyncio.create_task(ring(agent, "content") if daemon_away else asyncio.sleep(0))
+        await asyncio.sleep(0)
+    await until(lambda: alarm.done() and late.done())
+    assert isinstance(alarm.exception(), ClaimEnded)
+    assert isinstance(late.exception(), MaxdError) == daemon_away
+
+
+async def test_a_terminated_agent_is_told_so_by_its_next_call(sim, a):
+    await sim.device("TerminateAgent", "a")
+    await until(lambda: not a._session.daemon)
+    await until((asking := asyncio.create_task(a.grants())).done)
+    with pytest.raises(MaxdError, match="terminated"):
+        await asking
 
 
 async def test_refusals_are_typed(sim, a, b):
