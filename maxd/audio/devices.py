@@ -5,6 +5,7 @@ at which the block's first frame sounds.
 """
 
 import ctypes
+import math
 import re
 import socket
 import struct
@@ -29,7 +30,9 @@ PERIODS = {"output": 0.02, "input": 0.08}
 """Seconds a block. Input comes a wake detector's hop at a time, since waking up is most of what idling costs."""
 
 RATES = (48000, 44100, 32000, 16000, 96000, 24000, 22050, 8000)
-"""Some codecs need one rate in both directions, so both try the same order."""
+"""Some codecs need one rate in both directions, so both try the same order, and last the card's own."""
+
+HIGHEST_RATE = 192000  # beyond it, what is played does not fit through the socket to the echo canceller
 
 ROOM = "room:"
 ROOM_RATE, ROOM_CHANNELS = 48000, 2
@@ -50,12 +53,31 @@ def open_device(direction: str, wiring: Wiring) -> Device:
     return (RoomDevice if wiring.device.startswith(ROOM) else Card)(direction, wiring)
 
 
+class CaptureClock:
+    """When each of a card's blocks was captured. Mute and the gate judge samples by this, so in doubt it errs early."""
+
+    def __init__(self) -> None:
+        self._called = self._reported = self._latest = math.inf
+
+    def stamp(self, now: float, lead: float) -> float:
+        period = PERIODS["input"]
+        waited, self._called = now - self._called, now
+        # After a hold-up, a sound server passes off what it had queued as new. That follows on from the block before.
+        self._latest = (self._reported if waited > 2 * period else self._latest) + period
+        self._reported = now + min(lead, -period)  # a whole block has been captured, whatever the driver reports
+        captured = min(self._reported, self._latest)
+        if period / 2 < waited <= 2 * period:  # a block that had to be waited for holds the last of the queue
+            self._latest = math.inf
+        return captured
+
+
 class Card:
-    """PortAudio converts to whichever sample format the card insists on."""
+    """PortAudio converts to the sample format that the card insists on, unless that is 24 bits in four bytes."""
 
     def __init__(self, direction: str, wiring: Wiring) -> None:
         self.glitches = 0
         self._direction, self._called = direction, False
+        self._clock = CaptureClock()
         self._portaudio = pyaudio.PyAudio()
         try:
             self._open(wiring)
@@ -76,7 +98,7 @@ class Card:
                     f"{card['name']} has {most} channels: correct audio.input_channel or input_channels"
                 )
         failures = []
-        for self.rate in RATES:
+        for self.rate in (*RATES, min(round(card["defaultSampleRate"]), HIGHEST_RATE)):
             self.frames = round(self.rate * PERIODS[direction])
             try:
                 self._stream = self._portaudio.open(
@@ -89,10 +111,15 @@ class Card:
                     **{direction: True, f"{direction}_device_index": card["index"]},
                 )
             except OSError as error:
-                failures.append(error.strerror)
+                failures.append(error)
             else:
                 return
-        raise AudioUnavailable(f"cannot open {card['name']} ({failures[0]}): stop any other program that is using it")
+        cure = "stop any other program that is using it"
+        if all(
+            failure.errno in (pyaudio.paSampleFormatNotSupported, pyaudio.paInvalidSampleRate) for failure in failures
+        ):
+            cure = f"set audio.{direction} to an ALSA device of type plug that converts for it"
+        raise AudioUnavailable(f"cannot open {card['name']} ({failures[0].strerror}): {cure}")
 
     def start(self, exchange: Exchange) -> None:
         self._exchange = exchange
@@ -105,10 +132,11 @@ class Card:
             self._called = True
         self.glitches += bool(status)
         sounds = times["input_buffer_adc_time" if data else "output_buffer_dac_time"]
-        lead = sounds - times["current_time"]
+        now, lead = time.monotonic(), sounds - times["current_time"]
         if data:
-            lead = min(lead, -PERIODS["input"])  # a whole block has been captured, whatever the driver reports
-        block = self._exchange(_block(data, self.channels) if data else None, time.monotonic() + lead)
+            block = self._exchange(_block(data, self.channels), self._clock.stamp(now, lead))
+        else:
+            block = self._exchange(None, now + lead)
         return None if block is None else block.tobytes(), pyaudio.paContinue
 
 
@@ -123,15 +151,19 @@ def find_card(portaudio: pyaudio.PyAudio, direction: str, name: str) -> Mapping[
             pass
         else:
             return default
-    part = _hardware_name(name) or " ".join(name.lower().split())
+    part = _hardware_name(name) or _plain(name)
     for card in sorted(cards, key=lambda card: card["name"] != name):
-        if part in card["name"].lower():
+        if part in _plain(card["name"]):
             return card
     missing = f"found no sound {direction}" + ("" if name == "default" else f" named {name}")
     others = f", or set audio.{direction} to one of: {', '.join(card['name'] for card in cards)}" if cards else ""
     raise AudioUnavailable(
         f"{missing}: plug it in, stop any other program that is using it, or start the sound server{others}"
     )
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.lower().split())
 
 
 def _hardware_name(name: str) -> str | None:

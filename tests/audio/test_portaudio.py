@@ -1,6 +1,7 @@
 """Through real PortAudio devices, on a private PipeWire."""
 
 import asyncio
+import signal
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from maxd import errors
 from maxd.models import model_folder
 from maxd.testing import simulate, until
 from tests.pipewire import CARD, RATE
-from tests.support import clip, floats, pcm, read, strength, tone, write
+from tests.support import clip, floats, kill_child, pcm, read, strength, tone, write
 
 
 @pytest.fixture
@@ -79,6 +80,23 @@ async def test_only_the_woken_agent_hears_the_request(sim, pipewire, tmp_path):
     assert not floats(await read(overheard))[-24000:].any()
 
 
+async def test_what_was_said_while_muted_stays_out_when_the_microphones_process_was_held_up(sim, pipewire, tmp_path):
+    a = await sim.connect("a")
+    call, *_ = await a.agent("RequestActivity", "communication", "restricted", {})
+    await sim.device("SetMuted", True)
+    stream = await a.agent("OpenMicrophone", call)
+    soundfile.write(tmp_path / "private.wav", tone(1.5), 16000)
+    player = pipewire.say(tmp_path / "private.wav")
+    heard = await read(stream, 0.8)
+    kill_child(sim, "capture", signal.SIGSTOP)
+    await asyncio.to_thread(player.wait)
+    await asyncio.sleep(0.3)
+    await sim.device("SetMuted", False)
+    await asyncio.sleep(0.1)
+    kill_child(sim, "capture", signal.SIGCONT)
+    assert not any(heard + await read(stream, 1.5))
+
+
 def with_cards(pipewire, home, **cards):
     """The environment in which ALSA also has these devices, in this order."""
     (home / ".asoundrc").write_text("".join(f"pcm.{name} {{ type pipewire {cards[name]} }}\n" for name in cards))
@@ -103,7 +121,7 @@ async def test_a_card_that_goes_in_mid_dialog_is_found_again_under_another_index
         assert (await a.signal("DialogStarted"))[1]["word"] == "alexa"
 
 
-@pytest.mark.parametrize(("rate", "format"), [(16000, "S16_LE"), (44100, "S32_LE")])
+@pytest.mark.parametrize(("rate", "format"), [(16000, "S16_LE"), (44100, "S32_LE"), (88200, "S24_3LE")])
 async def test_a_card_that_insists_on_its_rate_and_format(policy, pipewire, tmp_path, rate, format):
     env = with_cards(pipewire, tmp_path, fussy=f"rate {rate} format {format} channels 2")
     audio = {"input": "Fussy", "output": "fussy", "input_channel": 1, "chime": False}
@@ -116,3 +134,15 @@ async def test_a_card_that_insists_on_its_rate_and_format(policy, pipewire, tmp_
             await write(stream := await a.agent("OpenSpeaker", dialog, 22050, 1), pcm(tone(0.5, 1000, 22050)))
             await read(stream)
             assert strength(played(), 1000, RATE) > 0.1
+
+
+async def test_a_card_is_found_by_a_name_with_two_spaces_in_it(policy, pipewire, tmp_path):
+    env = with_cards(pipewire, tmp_path, **{'"USB  AUDIO"': ""})
+    async with simulate(policy | {"audio": {"input": "USB  AUDIO", "output": "usb audio"}}, env=env) as sim:
+        await sim.until(lambda state: set(state["audio"].values()) == {"ok"})
+
+
+async def test_a_format_that_portaudio_lacks_is_not_blamed_on_another_program(policy, pipewire, tmp_path):
+    env = with_cards(pipewire, tmp_path, fussy="format S24_LE")
+    async with simulate(policy | {"audio": {"input": "fussy"}}, env=env) as sim:
+        await sim.until(lambda state: "ALSA device of type plug" in state["audio"]["microphone"])
