@@ -123,7 +123,7 @@ class Capture:
     def _obey(self) -> None:
         for attention, _ in self._link.receive():
             assert isinstance(attention, Attention)
-            if attention.words != self._attention.words:
+            if attention.loads != self._attention.loads:
                 self._load(attention.words)
             self._hearing.disarm(attention.disarmed)
             self._attention = attention

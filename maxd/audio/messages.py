@@ -96,6 +96,8 @@ class Attention:
     wakes_seen: int
     """The child also forwards until its latest wake has been seen, so that nothing after the word is lost."""
     meter: bool
+    loads: int = 0
+    """Rises when the words' models are to be read again: a file may have been repaired or replaced."""
 
 
 @dataclass(frozen=True)

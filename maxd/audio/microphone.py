@@ -27,7 +27,8 @@ class Microphone(Supervisor):
         self.gate.follow(board, now)
         deaf_until = math.inf if board.muted else min(self._wanted.deaf_until, now)
         forward, meter = bool(self.gate.taps), self.meter is not None
-        self._wanted = Attention(words, disarmed, deaf_until, forward, self._wanted.wakes_seen, meter)
+        loads = self._wanted.loads + (words is not self._wanted.words)  # each load of the policy brings its own tuple
+        self._wanted = Attention(words, disarmed, deaf_until, forward, self._wanted.wakes_seen, meter, loads)
         self.update()
 
     def tell(self, link: Link) -> bool:

@@ -1,6 +1,7 @@
 """Who hears what. Tones of different pitch stand for different things said."""
 
 import asyncio
+import shutil
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from maxd import errors
 from maxd.audio.gate import BACKLOG_SECONDS, Gate
 from maxd.audio.messages import Captured
 from maxd.focus.machine import Machine
+from maxd.models import find_model
 from maxd.policy.schema import Policy
 from maxd.testing import until
 from tests.support import PATIENT, clip, floats, hum, pcm, read, strength, tone
@@ -161,6 +163,20 @@ async def test_reload_moves_words_and_a_damaged_model_spares_the_others(sim, pol
     await sim.until(lambda state: "broken.npz" in state["audio"]["microphone"])
     await sim.room.say(clip("alexa"))
     assert (await b.signal("DialogStarted"))[1]["word"] == "alexa"
+
+
+async def test_reload_reads_a_model_that_was_repaired_or_replaced(sim, policy):
+    b, model = await sim.connect("b"), sim.folder / "mine.npz"
+    model.write_text("not a model")
+    await sim.reload(policy | {"agents": {"b": {"wake_words": "mine.npz"}}})
+    await sim.until(lambda state: "mine.npz" in state["audio"]["microphone"])
+    for word in ("alexa", "hey-jarvis"):
+        shutil.copy(find_model(word, sim.folder), model)
+        await sim.device("Reload")
+        await sim.until(lambda state: state["audio"]["microphone"] == "ok")
+        await sim.room.say(np.zeros(24000))
+        await sim.room.say(clip(word))
+        await b.agent("End", (await b.signal("DialogStarted"))[0])
 
 
 async def test_channel_and_gain_are_the_policys(sim, policy):
