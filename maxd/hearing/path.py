@@ -15,7 +15,7 @@ from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
 from maxd.hearing.detector import Detector
 from maxd.hearing.echo import Canceller
 from maxd.hearing.trigger import Candidate, Trigger
-from maxd.hearing.veto import Veto
+from maxd.hearing.veto import COMPARED, Veto
 from maxd.models import Word
 
 __all__ = ["HOP", "RATE", "Heard", "Hearing", "Wake"]
@@ -48,7 +48,8 @@ class Hearing:
         threadpool_limits(1, "blas")  # on products this small, more threads only spin
         self._detector = Detector(words)
         self._recent: deque[Floats] = deque(maxlen=KEPT_HOPS)
-        self._veto = Veto(words, self._detector, self._recent)
+        self._scored: deque[Floats] = deque(maxlen=COMPARED)
+        self._veto = Veto(words, self._detector, self._scored)
         self._trigger = Trigger(self._veto)
         self._canceller = Canceller() if cancel_echo else None
         self._scores = dict.fromkeys(self.thresholds, 0.0)
@@ -73,6 +74,7 @@ class Hearing:
         self._detector.reset()
         self._trigger.reset()
         self._recent.clear()
+        self._scored.clear()
         self._scores = dict.fromkeys(self.thresholds, 0.0)
 
     def play(self, samples: Floats, position: int, time: float) -> None:
@@ -83,12 +85,16 @@ class Hearing:
 
     def hear(self, samples: Floats, time: float) -> Heard:
         """Takes HOP samples, the first of them captured at `time`."""
+        scored = samples = samples.copy()
         if self._canceller:
             samples = self._canceller.cancel(samples, time)
-        self._recent.append(samples.copy())
+            if not self._canceller.guessing:  # a guess can cost the word, and the veto needs no help against an echo
+                scored = samples
+        self._recent.append(samples)
+        self._scored.append(scored)
         self._hop += 1
         end = time + HOP_SECONDS
-        if results := self._detector.scores(samples):
+        if results := self._detector.scores(scored):
             for offset, scores in enumerate(results, 1 - len(results)):
                 self._trigger.note(scores, self.thresholds, self._hop + offset, end + offset * HOP_SECONDS)
             self._scores = {word: max(scores[word] for scores in results) for word in self.thresholds}

@@ -266,3 +266,11 @@ def test_a_user_barges_in_over_the_devices_speech():
     assert wakes(Hearing(words(), cancel_echo=False), heard, played) == []
     (wake,) = wakes(Hearing(words()), heard, played)
     assert (wake.word, wake.time) == ("alexa", pytest.approx(6 + len(word) / RATE, abs=0.4))
+
+
+@pytest.mark.parametrize("name", ["alexa", "hey_jarvis", "hey_mycroft"])
+def test_with_no_echo_a_word_over_the_very_first_sound_is_heard(name):
+    played = between_silences(speech(2)).astype(np.float32)
+    user = 0.03 * say(name) / rms(say(name))
+    heard = microphone(later(np.pad(user, (0, len(played) - len(user))), RATE))[: 60 * BLOCK]
+    assert [wake.word for wake in wakes(Hearing(words()), heard, played)] == [name]

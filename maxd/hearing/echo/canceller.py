@@ -39,6 +39,11 @@ class Canceller:
         self._idle_hops = 1
         self._heard_energy = self._left_energy = 0.0
 
+    @property
+    def guessing(self) -> bool:
+        """Whether no echo has been found yet. Until then, what `cancel` takes out may be the user's voice."""
+        return self._learnt is None
+
     def play(self, samples: Floats, position: int, time: float) -> None:
         """Takes (frames, channels) that sound at `time`, from frame `position` on the speaker's own clock."""
         self._reference.add(samples, position, time)
