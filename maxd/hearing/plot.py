@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
 from maxd.errors import MaxdError
@@ -23,7 +22,7 @@ BLUE, GREY, ORANGE, GREEN = "#1f6fb2", "#999999", "#d9730d", "#1a8a4a"
 
 class Chart:
     def __init__(self, path: Path, title: str) -> None:
-        if path.suffix[1:].lower() not in FigureCanvasBase.get_supported_filetypes():
+        if path.suffix.lower() not in (".png", ".svg", ".pdf"):
             raise MaxdError(f"cannot draw into {path}: give a name that ends in .png, .svg or .pdf")
         self._path, self._title = path, title
         self._rows: list[Floats] = []  # three levels, the echo reduction, then the scores

@@ -15,6 +15,7 @@ from maxd.hearing.path import Heard, Hearing
 
 TAIL = 6  # hops of silence after the end, so that a word in a file's last moment is still decided
 LOUDEST = 16.0  # a float file can hold anything
+LONGEST_HEADER = 1 << 14
 
 
 class Moment(NamedTuple):
@@ -30,7 +31,7 @@ def hear_file(
     hearing: Hearing, recording: Path, playback: Path | None = None, channel: int | None = None
 ) -> Iterator[Moment]:
     """Playback is given hop by hop, never ahead of the microphone."""
-    played = _hops(playback) if playback else iter(())
+    played = map(_speaker_channels, _hops(playback)) if playback else iter(())
     microphone = (_mono(hop, channel, recording) for hop in _hops(recording))
     for index, hop in enumerate(chain(microphone, repeat(np.zeros(HOP, np.float32), TAIL))):
         time = index * HOP_SECONDS
@@ -38,6 +39,11 @@ def hear_file(
         if block is not None and block.any():
             hearing.play(block, index * HOP, time)
         yield Moment(time, hop, block, hearing.hear(hop, time))
+
+
+def _speaker_channels(hop: Floats) -> Floats:
+    """The speaker has at most two."""
+    return hop if hop.shape[1] <= 2 else hop.mean(axis=1, keepdims=True)
 
 
 def _mono(hop: Floats, channel: int | None, path: Path) -> Floats:
@@ -61,9 +67,18 @@ def _hops(path: Path) -> Iterator[Floats]:
         yield np.pad(rest, ((0, HOP - len(rest)), (0, 0)))
 
 
+class _Sequential(soundfile.SoundFile):  # type: ignore[misc]
+    """soundfile seeks after each read, which fails at the end of a FLAC file whose encoder wrote into a pipe."""
+
+    def seekable(self) -> bool:
+        return False
+
+
 def _blocks(path: Path) -> Iterator[Floats]:
     try:
-        with path.open("rb") as raw, soundfile.SoundFile(raw.fileno(), closefd=False) as file:
+        with path.open("rb") as raw, _Sequential(raw.fileno(), closefd=False) as file:
+            if not file.frames and path.stat().st_size > LONGEST_HEADER:
+                raise MaxdError(f"cannot read {path} as sound: its header says that it is empty; was it cut off?")
             resampler = soxr.ResampleStream(file.samplerate, RATE, file.channels) if file.samplerate != RATE else None
             while True:
                 block = file.read(min(file.samplerate, 48000), "float32", always_2d=True)

@@ -65,6 +65,26 @@ def test_what_the_speaker_played_wakes_nobody(cancelling):
     assert found("--playback", "speech.wav", cancelling, "speech.wav") == []
 
 
+def test_playback_may_have_more_channels_than_a_speaker(speech):
+    soundfile.write("surround.wav", speech[:, None] * np.linspace(0.5, 1, 6), RATE)
+    assert found("--playback", "surround.wav", "speech.wav") == []
+
+
+def test_a_flac_file_that_does_not_state_its_length_is_heard_to_the_end(speech, tmp_path):
+    soundfile.write("piped.flac", speech, RATE)
+    data = bytearray((tmp_path / "piped.flac").read_bytes())
+    data[22:26] = bytes(4)
+    (tmp_path / "piped.flac").write_bytes(data)
+    assert [wake["word"] for wake in found("piped.flac")] == ["alexa", "hey_jarvis"]
+
+
+def test_a_wav_file_whose_recorder_died_before_writing_its_length_is_named(tmp_path):
+    data = bytearray((tmp_path / "speech.wav").read_bytes())
+    data[40:44] = bytes(4)
+    (tmp_path / "speech.wav").write_bytes(data)
+    assert "speech.wav as sound: its header says that it is empty" in hear("speech.wav").stderr
+
+
 def test_memory_does_not_grow_with_the_recording():
     peaks = []
     for seconds in (10, 10, 200):
@@ -89,3 +109,7 @@ def test_the_plot_shows_words_thresholds_and_wakes(tmp_path, monkeypatch, points
 def test_a_plot_never_overwrites_a_recording():
     assert "ends in .png" in hear("--plot", "speech.wav", "speech.wav").stderr
     assert len(found("speech.wav")) == 2
+
+
+def test_a_plot_format_that_needs_other_programs_is_refused():
+    assert "ends in .png" in hear("--plot", "out.pgf", "speech.wav").stderr
