@@ -160,7 +160,9 @@ class Machine:
             self.exit_setup()
         board.rules = rules
         self.end_all((c for c in board.claims if not c.relies_on <= rules.actors[c.agent].permissions), Reason.POLICY)
-        self.end_all((turn for turn in board.waiting if turn.level > rules.actors[turn.agent].max_level), Reason.POLICY)
+        events = [*board.waiting, *(board.dialog.turns[:1] if board.dialog and board.dialog.is_event else [])]
+        too_high = (turn for turn in events if not turn.handed_over and turn.level > rules.actors[turn.agent].max_level)
+        self.end_all(too_high, Reason.POLICY)
 
     # Dialogs
 

@@ -98,6 +98,8 @@ class Document:
         """ruamel.yaml lets a duplicate pass in a mapping that merges another."""
         lines: dict[str, int] = {}
         for key in (key for key, _ in mapping.value if isinstance(key, ScalarNode)):
+            if not key.value.isprintable():
+                raise self._at(key.start_mark.line, f"the key {key.value} has a character that is not printable")
             if key.value in lines:
                 raise self._at(key.start_mark.line, f"duplicate key {key.value}; it is on line {lines[key.value]} too")
             lines[key.value] = key.start_mark.line + 1

@@ -10,7 +10,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from maxd.bus.interfaces import agent_interfaces
-from maxd.errors import BusError, DaemonUnavailable, NoSuchClaim
+from maxd.errors import BusError, DaemonUnavailable, NoSuchClaim, WrongState
 from maxd.sdk.session import ClaimEnded, Session
 from maxd.sdk.sounds import Sound, open_sound, read_stream, write_stream
 
@@ -32,12 +32,13 @@ class Claim(ABC):
         self._held = False
         self._changed = asyncio.Event()
         self._task: asyncio.Task[Any] | None = None
-        self._cancelled = False
+        self._entered = self._cancelled = False
 
     @abstractmethod
     async def _acquire(self) -> None: ...
 
     async def __aenter__(self) -> Self:
+        self._entered = True
         try:
             await self._acquire()
         except DaemonUnavailable:
@@ -122,6 +123,8 @@ class Claim(ABC):
 
     async def _open(self, method: str, *arguments: Any) -> socket.socket:
         """Waits for the next daemon, if the claim does."""
+        if not self._entered and not self.id:
+            raise WrongState("a claim is asked for by entering it: use it with `async with`")
         daemon: object = None
         while True:
             daemon = await self._granted(after=daemon)

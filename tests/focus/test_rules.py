@@ -4,6 +4,7 @@ import pytest
 
 from maxd.errors import Denied, LimitExceeded, NotAuthorized
 from maxd.focus.events import AlertSilenced, ControlInvoked, DialogStarted, Ended, FocusChanged
+from maxd.focus.floor import Floor
 from maxd.focus.machine import MAX_ACTIVITIES, Machine
 from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Priority
 from maxd.policy.schema import Policy
@@ -222,3 +223,13 @@ def test_a_bare_stop_is_armed_only_while_something_rings_thinks_or_speaks():
     m.end(turn)
     activity(m, "a", "alerts")
     assert m.board.armed(Control.STOP)
+
+
+def test_a_lower_max_level_ends_the_events_above_it_whether_they_wait_or_not():
+    m = Floor(rules(agents={"a": {"max_level": 9}}), now=0)
+    m.arrive("a")
+    speaking, waiting, low = (m.post_event("a", level, patience=60) for level in (9, 8, 2))
+    m.drain()
+    m.set_rules(rules(agents={"a": {"max_level": 3}}))
+    assert ends(m) == [(waiting, "policy", ""), (speaking, "policy", "")]
+    assert m.board.turn is low

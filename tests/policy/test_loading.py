@@ -86,6 +86,7 @@ def test_other_ways_of_typing_it_mean_the_same(load, typed):
         ("sharing:\n  trust:\n    - {button: true}\n", 3, "at least one of audio"),
         ("- a list\n", 1, "expected keys and values"),
         ('"\\e[2J": 1\n', 1, r"\\x1b"),
+        ('"x\\ud800": 1\n', 1, "not printable"),
         (BOMB, r"\d+", "aliases expanded"),
         ("a: &a [*a]\n", 1, "aliases expanded"),
         ("a: " + "[" * 5000, 1, "depth"),

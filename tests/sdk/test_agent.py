@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from maxd.errors import AlreadyRegistered, Denied, InvalidArgument, MaxdError, NotAuthorized
+from maxd.errors import AlreadyRegistered, Denied, InvalidArgument, MaxdError, NotAuthorized, WrongState
 from maxd.sdk import Agent, ClaimEnded, Endpointing, Proxy
 from maxd.testing import simulate, until
 from tests.support import PATIENT, clip, floats, near, pcm, strength, tone
@@ -300,3 +300,8 @@ async def test_an_agent_connects_to_the_bus_once(sim):
     before = await serial()
     async with Agent("a", sim.bus):
         assert await serial() == before + 2
+
+
+async def test_a_claim_that_was_never_entered_says_so(a):
+    with pytest.raises(WrongState, match="async with"):
+        await a.activity("content").play(HUM)
