@@ -15,6 +15,7 @@ from maxd.audio.microphone import Microphone
 from maxd.audio.speaker import Speaker
 from maxd.control.directory import Directory
 from maxd.control.journal import Journal
+from maxd.control.later import Later
 from maxd.control.settings import Settings
 from maxd.errors import AudioUnavailable, BusError, Denied, InvalidPolicy
 from maxd.focus.claims import Turn
@@ -43,7 +44,8 @@ class Core:
         self._waiters: dict[asyncio.Future[None], Callable[[], bool]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._sweep: asyncio.TimerHandle | None = None
-        self.journal = Journal()
+        self._later = Later()
+        self.journal = Journal(self._later)
         self.reloads = 0
         self.asking = asyncio.Lock()
         """Held while the user is asked for consent."""
@@ -65,7 +67,7 @@ class Core:
 
     def close(self) -> None:
         self._wire(enabled=False)
-        self.journal.flush()
+        self._later.flush()
         self.router.close()
         self.settings.file.close()
         self.privacy.file.close()
@@ -132,9 +134,12 @@ class Core:
             if not future.done() and condition():
                 future.set_result(None)
         if events:
-            self._launch_for(events)
             self.journal.record(events)
+            self._launch_for(events)
         self.settings.keep(self.board.volume, self.board.muted)
+        self._later.do(self._set_timer)
+
+    def _set_timer(self) -> None:
         if (deadline := self.machine.next_deadline) < (self._timer.when() if self._timer else math.inf):
             if self._timer:
                 self._timer.cancel()
@@ -142,9 +147,8 @@ class Core:
 
     def _launch_for(self, events: Sequence[Event]) -> None:
         dialog = self.board.dialog
-        for event in events:
-            if isinstance(event, Granted) and dialog and event.claim is dialog.turn and dialog.turn.launching:
-                self.launch(dialog.turn.agent, by=dialog.turns[-2].agent if len(dialog.turns) > 1 else "")
+        if dialog and dialog.turn.launching and any(isinstance(e, Granted) and e.claim is dialog.turn for e in events):
+            self.launch(dialog.turn.agent, by=dialog.turns[-2].agent if len(dialog.turns) > 1 else "")
 
     def _deadline_due(self) -> None:
         self._timer = None

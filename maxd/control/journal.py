@@ -1,11 +1,11 @@
 """Logs the reason for every grant, refusal and end."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import structlog
 
+from maxd.control.later import Later
 from maxd.focus.claims import Activity
 from maxd.focus.events import (
     AlertSilenced,
@@ -20,30 +20,16 @@ from maxd.focus.events import (
 
 log = structlog.get_logger()
 
-DELAY = 0.005
-
 
 class Journal:
-    """Writes a moment later, in order, so that logging does not come between an agent's request and its next call."""
-
-    def __init__(self) -> None:
-        self._due: list[Callable[[], object]] = []
+    def __init__(self, later: Later) -> None:
+        self._later = later
 
     def record(self, events: Sequence[Event]) -> None:
-        self._later(partial(_record, events))
+        self._later.do(partial(_record, events))
 
     def note(self, event: str, **fields: object) -> None:
-        self._later(partial(log.info, event, **fields))
-
-    def flush(self) -> None:
-        due, self._due = self._due, []
-        for write in due:
-            write()
-
-    def _later(self, write: Callable[[], object]) -> None:
-        if not self._due:
-            asyncio.get_running_loop().call_later(DELAY, self.flush)
-        self._due.append(write)
+        self._later.do(partial(log.info, event, **fields))
 
 
 def _record(events: Sequence[Event]) -> None:

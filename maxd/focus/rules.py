@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
-from maxd.focus.terms import ActivityType, Permission, Priority, Scheduling
+from maxd.focus.terms import DEVICE, ActivityType, Permission, Priority, Scheduling
 
 
 @dataclass(frozen=True)
@@ -27,3 +28,9 @@ class Rules:
     actors: Mapping[str, ActorRule]
     """Every agent, and the device."""
     recovery: float
+
+    @cached_property
+    def own_wake_engines(self) -> list[str]:
+        return [
+            id for id, rule in self.actors.items() if id != DEVICE and Permission.OWN_WAKE_ENGINE in rule.permissions
+        ]

@@ -56,8 +56,10 @@ class Router:
     @property
     def status(self) -> str:
         """`off` while no agent has a manifest, `ok`, or what is wrong."""
+        if not self._worker and not self._problems:
+            return "off"
         problems = [self._model_problem, self._worker.problem] if self._worker else []
-        return "; ".join(filter(None, [*problems, *self._problems.values()])) or ("ok" if self._worker else "off")
+        return "; ".join(filter(None, [*problems, *self._problems.values()])) or "ok"
 
     def configure(
         self,

@@ -10,7 +10,6 @@ from dbus_fast import Variant
 from maxd.bus.interfaces import variants
 from maxd.control.core import Core
 from maxd.focus.claims import Activity, Turn
-from maxd.focus.terms import Permission
 
 State = dict[str, Variant]
 
@@ -37,11 +36,12 @@ def describe(core: Core, presence: dict[str, str], missed_deadlines: dict[str, i
             state["consent"] = Variant("a{sv}", variants({**(turn.cause or {}), "awaits_answer": turn.awaits_answer}))
     if board.setup:
         state["setup"] = _word(board.setup.actor)
-    if engines := [id for id in presence if board.allows(id, Permission.OWN_WAKE_ENGINE)]:
+    if engines := board.rules.own_wake_engines:
         state["own_wake_engines"] = Variant("as", engines)
     if missed_deadlines:
         state["missed_deadlines"] = Variant("a{su}", dict(missed_deadlines))
-    if glitches := {part.name: part.health.glitches for part in (speaker, microphone) if part.health.glitches}:
+    if speaker.health.glitches or microphone.health.glitches:
+        glitches = {part.name: part.health.glitches for part in (speaker, microphone) if part.health.glitches}
         state["glitches"] = Variant("a{su}", glitches)
     if problem := core.settings.problem or core.privacy.file.problem:
         state["settings_problem"] = _word(problem)
