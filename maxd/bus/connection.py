@@ -40,7 +40,7 @@ class Connection:
         self._unmarshaller = Unmarshaller(None, self._socket, True)
         self._outbox: deque[tuple[bytearray, list[int]]] = deque()
         self._waiting: dict[int, OnReply] = {}
-        self._corked = self._blocked = False
+        self._blocked = False
         self.on_message: Callable[[Message], None] = close_fds
         """Gets calls and signals."""
         self.closed = asyncio.Event()
@@ -85,22 +85,10 @@ class Connection:
         size = len(data)
         if on_reply:
             self._waiting[message.serial] = on_reply
-        if self._outbox and not message.unix_fds and not self._outbox[-1][1]:
-            self._outbox[-1][0].extend(data)
-        else:
-            self._outbox.append((data, message.unix_fds))
-        if not self._corked and not self._blocked:
-            self._write()
-        return size
-
-    def cork(self) -> None:
-        """What is sent until `uncork` goes out in one write."""
-        self._corked = True
-
-    def uncork(self) -> None:
-        self._corked = False
+        self._outbox.append((data, message.unix_fds))
         if not self._blocked:
             self._write()
+        return size
 
     async def call(self, message: Message, abandoned: Callable[[Message], None] | None = None) -> Message:
         """If the caller is cancelled, the reply goes to `abandoned`, to undo what it grants."""

@@ -70,7 +70,7 @@ class Board:
 
     def dialog_of(self, claim: Claim) -> Dialog:
         """The dialog in which `claim` has the floor."""
-        if self.dialog is None or self.dialog.turn is not claim or self.dialog.turn.suspension:
+        if self.dialog is None or (turn := self.dialog.turn) is not claim or turn.suspension:
             raise WrongState(f"claim {claim.id} is not a dialog that has the floor")
         return self.dialog
 
@@ -98,8 +98,8 @@ class Board:
 
     def control_order(self) -> list[Claim]:
         """By rank, but alerts before calls, so that "stop" silences an alarm and does not hang up."""
-        activities = sorted(self.activities, key=lambda activity: activity.type is not ActivityType.ALERTS)
-        return [self.turn, *activities] if self.turn else [*activities]
+        order: list[Claim] = [*sorted(self.activities, key=lambda activity: activity.type is not ActivityType.ALERTS)]
+        return [turn, *order] if (turn := self.turn) else order
 
     def holders(self) -> dict[Control, Claim | None]:
         """Every control that can be invoked, with its holder. The daemon's own have none."""
@@ -124,8 +124,8 @@ class Board:
 
     def experiences(self) -> list[Experience]:
         shown = [Experience(a.agent, a.experience) for a in self.activities if a.experience]
-        if self.turn and self.turn.state is not DialogState.STARTED:
-            shown.insert(0, Experience(self.turn.agent, self.turn.state))
+        if (turn := self.turn) and turn.state is not DialogState.STARTED:
+            shown.insert(0, Experience(turn.agent, turn.state))
         if self.statics:
             shown += sorted(self.statics, key=lambda static: (self.statics[static], static.agent))
         return shown

@@ -41,6 +41,7 @@ OWN_REASONS = {Reason.FINISHED, Reason.DEREGISTERED, Reason.POLICY}  # a host's 
 RANK = {type: rank for rank, type in enumerate(ActivityType)}
 
 Timer = tuple[float, Callable[[], None]]
+WHEN = itemgetter(0)
 
 
 class Machine:
@@ -90,9 +91,10 @@ class Machine:
 
     def _next_timer(self) -> Timer:
         if self._next is None:
-            deadlines = self.board.deadlines()
-            timers: list[Timer] = [(when, partial(self._run_out, claim, name)) for when, claim, name in deadlines]
-            self._next = min(timers + self._device_timers(), key=itemgetter(0))
+            timers = self._device_timers()
+            if first := min(self.board.deadlines(), key=WHEN, default=None):
+                timers.insert(0, (first[0], partial(self._run_out, *first[1:])))
+            self._next = min(timers, key=WHEN)
         return self._next
 
     def _device_timers(self) -> list[Timer]:

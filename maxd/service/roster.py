@@ -141,9 +141,9 @@ class Roster:
                         owner.ping()
 
     def state(self) -> dict[str, Variant]:
-        presence = {
-            id: "startable" if id in self._core.board.startable else "absent" for id in self._core.policy.agents
-        }
+        presence = dict.fromkeys(self._core.policy.agents, "absent")
+        for id in self._core.board.startable & presence.keys():
+            presence[id] = "startable"
         for id, client in self.agents.items():
             presence[id] = "unresponsive" if client.unresponsive else "running"
         return describe(self._core, presence, self._missed_deadlines)

@@ -149,13 +149,9 @@ class Server:
                 reply = _success(call, method, result)
         except Exception as error:
             reply = self._failure(client, call, error)
-        self._connection.cork()
-        try:
-            events = self._core.announce()
-            if reply:
-                _reply(client, call, reply)
-        finally:
-            self._connection.uncork()
+        events = self._core.announce()
+        if reply:
+            _reply(client, call, reply)
         return self._core.follow_up(events)
 
     def _answer_later(self, client: Client, call: Message, method: Member, work: Coroutine[Any, Any, Any]) -> None:
