@@ -1,6 +1,7 @@
 """The whole daemon through PortAudio, on a private PipeWire: idle cost beside stock openWakeWord, delays, and scale."""
 
 import asyncio
+import compileall
 import contextlib
 import os
 import shutil
@@ -8,6 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
+from importlib.resources import files
 from pathlib import Path
 
 import click
@@ -221,6 +223,7 @@ PARTS = {part.__name__.replace("_", "-"): part for part in (idle, delays, start_
 @click.option("--seconds", default=30, show_default=True, help="Of each measurement of cost.")
 def main(recordings, only, seconds):
     os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "OPENBLAS_NUM_THREADS": "1"}
+    compileall.compile_dir(files("maxd"), quiet=1)  # as an installed package is, and stock
     speech = speech_from(recordings)
     for name in only or PARTS:
         if name == "slow-core" and os.geteuid() != 0:
