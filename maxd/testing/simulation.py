@@ -16,6 +16,7 @@ from typing import Any
 from maxd.bus.connection import Connection
 from maxd.bus.proxy import Proxy
 from maxd.errors import DaemonUnavailable, MaxdError
+from maxd.storage import write_atomically
 from maxd.testing.room import Room
 
 TIMEOUT = 30.0
@@ -92,7 +93,8 @@ class Simulation:
         """Unless it says otherwise, audio goes through the room, and activities do not wait for absent agents."""
         audio = {"input": self.room.device, "output": self.room.device, **policy.get("audio", {})}
         deadlines = {"recovery": 0, **policy.get("deadlines", {})}
-        self.policy_file.write_text(json.dumps({**policy, "audio": audio, "deadlines": deadlines}))
+        text = json.dumps({**policy, "audio": audio, "deadlines": deadlines})
+        write_atomically(self.policy_file, text.encode(), 0o644)  # a panel may be reading it
 
     async def start_daemon(self) -> None:
         """Returns once it serves. Call it again after killing `daemon`."""
