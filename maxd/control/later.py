@@ -1,6 +1,7 @@
 """Work that nobody waits for, kept from coming between an agent's request and its next call."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 
 DELAY = 0.005
@@ -19,5 +20,6 @@ class Later:
 
     def flush(self) -> None:
         due, self._due = self._due, []
-        for work in due:
-            work()
+        with contextlib.ExitStack() as stack:  # a log that cannot be written must not cost a deadline its timer
+            for work in reversed(due):
+                stack.callback(work)

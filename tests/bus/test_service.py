@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -202,3 +203,12 @@ async def test_a_stream_goes_to_the_call_that_asked_for_it():
         nothing, stream = await both
         with stream:
             assert (nothing, stream.send(b"\0\0")) == (None, 2)
+
+
+async def test_deadlines_pass_when_the_log_cannot_be_written():
+    async with simulate({"audio": {"enabled": False}, "deadlines": {"started": 0.2}, "agents": {"a": {}}}) as sim:
+        a = await sim.connect("a")
+        await until(lambda: "event=registered" in sim.log())
+        resource.prlimit(sim.daemon.pid, resource.RLIMIT_FSIZE, (0, 0))  # as on a full disk
+        dialog = await a.agent("RequestDialog", "normal", {})
+        assert await a.signal("Ended") == [dialog, "deadline"]
