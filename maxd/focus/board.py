@@ -45,7 +45,7 @@ class Board:
     @property
     def turn(self) -> Turn | None:
         """The turn that has the floor."""
-        return self.dialog.turns[-1] if self.dialog else None
+        return self.dialog.turn if self.dialog else None
 
     @property
     def claims(self) -> list[Claim]:
