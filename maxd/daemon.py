@@ -10,13 +10,13 @@ from pathlib import Path
 import structlog
 
 from maxd.bus.connection import Connection
-from maxd.control import systemd
-from maxd.control.core import Core
-from maxd.control.pulse import Pulse
-from maxd.control.settings import Settings
+from maxd.common.files import state_folder
+from maxd.core import systemd
+from maxd.core.core import Core
+from maxd.core.settings import Settings
+from maxd.core.watchdog import BusWatchdog
 from maxd.errors import DaemonUnavailable, InvalidPolicy, MaxdError
 from maxd.service.server import Server
-from maxd.storage import state_folder
 
 log = structlog.get_logger()
 
@@ -60,7 +60,7 @@ class Daemon:
 
     async def _serve_on(self, connection: Connection) -> None:
         server = Server(self._core, connection)
-        pulse = Pulse(connection)
+        watchdog = BusWatchdog(connection)
         asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._reload, server)
         await self._core.wait_for_audio()
         with self._core.step() as machine:
@@ -71,7 +71,9 @@ class Daemon:
             log.info("serving", bus=self._bus, agents=",".join(self._core.policy.agents))
             systemd.notify(READY=1, STATUS=self._status())
             await connection.closed.wait()
-        event, why = ("bus_stalled", "the bus does not answer") if pulse.stalled else ("bus_lost", "the bus has gone")
+        event, why = (
+            ("bus_stalled", "the bus does not answer") if watchdog.stalled else ("bus_lost", "the bus has gone")
+        )
         server.close(why)
         if not self._bus_problem:
             self._bus_problem = f"{why}; waiting for it"

@@ -2,7 +2,7 @@
 
 import re
 
-from maxd.sdk.words import plain_words
+from maxd.sdk import plain_words
 
 YES = (
     r"yes|yeah|yep|yup|sure|ok|okay|all right|alright|of course|certainly|go ahead|do it|please do|i agree|i do"

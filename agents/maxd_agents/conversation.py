@@ -10,9 +10,19 @@ from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import aclosing, asynccontextmanager
 from typing import Any, ClassVar
 
-from maxd.sdk import Agent, Decline, Dialog, Endpointing, Outcome, Request, parse_command, printable
-from maxd.sdk.commands import TERMS, without_wake_word
-from maxd.sdk.words import plain_words
+from maxd.sdk import (
+    TERMS,
+    Agent,
+    Decline,
+    Dialog,
+    Endpointing,
+    Outcome,
+    Request,
+    parse_command,
+    plain_words,
+    printable,
+    without_wake_word,
+)
 from maxd_agents import tones
 from maxd_agents.phrasebook import Phrasebook
 from maxd_agents.speech import Speech, SpeechUnavailable

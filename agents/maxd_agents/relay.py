@@ -4,8 +4,7 @@ import logging
 from abc import abstractmethod
 from dataclasses import dataclass
 
-from maxd.sdk import Agent, Denied, Dialog, NotAuthorized, parse_command, printable
-from maxd.sdk.words import plain_words
+from maxd.sdk import Agent, Denied, Dialog, NotAuthorized, parse_command, plain_words, printable
 from maxd_agents.conversation import LONGEST_REQUEST, NOT_NOW, Assistant, Conversation
 from maxd_agents.speech import Speech
 from maxd_agents.web import RemoteError, Unreachable

@@ -12,9 +12,10 @@ import soxr
 
 from maxd.audio.child import Child
 from maxd.audio.devices import Block, Device
-from maxd.audio.messages import RATE, REFERENCE, Attention, Captured, Health, Link, Meter, Wiring, Woke
+from maxd.audio.messages import RATE, REFERENCE, Captured, CardSettings, Health, HearingOrders, Link, Meter, Woke
 from maxd.audio.sockets import readiness
 from maxd.errors import MaxdError
+from maxd.hearing.arrays import pcm
 from maxd.hearing.path import HOP, Hearing
 from maxd.models import Word
 
@@ -26,8 +27,8 @@ ZEROS_SECONDS = 5
 class Hops:
     """Turns a card's blocks into the hearing path's hops: one channel, 16 kHz, a fixed length."""
 
-    def __init__(self, rate: int, wiring: Wiring) -> None:
-        self._channel, self._gain = wiring.channel, np.float32(10 ** (wiring.gain_db / 20))
+    def __init__(self, rate: int, settings: CardSettings) -> None:
+        self._channel, self._gain = settings.channel, np.float32(10 ** (settings.gain_db / 20))
         self._resampler = soxr.ResampleStream(rate, RATE, 1, quality="MQ") if rate != RATE else None
         self._ratio = RATE / rate
         # Starting with the resampler's lag in hand makes each block yield a hop at once, not a block later.
@@ -68,13 +69,13 @@ class Reference:
 
 
 class Capture:
-    def __init__(self, link: Link, reference: socket.socket, wiring: Wiring) -> None:
-        self._link, self._played, self._wiring = link, reference, wiring
+    def __init__(self, link: Link, reference: socket.socket, settings: CardSettings) -> None:
+        self._link, self._played, self._settings = link, reference, settings
         self._has_played = readiness(reference)
         self._queue: queue.SimpleQueue[tuple[Block, float, list[bytes]]] = queue.SimpleQueue()
-        self._hearing = Hearing([], cancel_echo=wiring.cancel_echo)
+        self._hearing = Hearing([], cancel_echo=settings.cancel_echo)
         self._reference = Reference(self._hearing)
-        self._attention = Attention((), frozenset(), math.inf, forward=False, wakes_seen=0, meter=False)
+        self._orders = HearingOrders((), frozenset(), math.inf, forward=False, wakes_seen=0, meter=False)
         self._deaf = False
         self._wakes = self._overruns = 0
         self._bad_model = ""
@@ -92,7 +93,7 @@ class Capture:
         self._read_played()
 
     def run(self, device: Device) -> None:
-        hops = Hops(device.rate, self._wiring)
+        hops = Hops(device.rate, self._settings)
         frames = next_health = last_signal = 0
         while True:
             block, time, played = self._queue.get()
@@ -102,7 +103,7 @@ class Capture:
             for hop, hop_time in hops.split(block, time):
                 self._hear(hop, hop_time, block)
             frames += len(block)
-            if block[:, self._wiring.channel].any():
+            if block[:, self._settings.channel].any():
                 last_signal = frames
             if frames >= next_health:
                 next_health += device.rate
@@ -121,12 +122,12 @@ class Capture:
         return packets
 
     def _obey(self) -> None:
-        for attention, _ in self._link.receive():
-            assert isinstance(attention, Attention)
-            if attention.loads != self._attention.loads:
-                self._load(attention.words)
-            self._hearing.disarm(attention.disarmed)
-            self._attention = attention
+        for orders, _ in self._link.receive():
+            assert isinstance(orders, HearingOrders)
+            if orders.loads != self._orders.loads:
+                self._load(orders.words)
+            self._hearing.disarm(orders.disarmed)
+            self._orders = orders
 
     def _load(self, words: tuple[Word, ...]) -> None:
         """A damaged model silences its own word and no other."""
@@ -143,9 +144,9 @@ class Capture:
                     usable.append(word)
 
     def _hear(self, hop: Block, time: float, block: Block) -> None:
-        attention = self._attention
-        forward = attention.forward or attention.wakes_seen < self._wakes
-        if time < attention.deaf_until:
+        orders = self._orders
+        forward = orders.forward or orders.wakes_seen < self._wakes
+        if time < orders.deaf_until:
             if not self._deaf:
                 self._hearing.reset()
             self._deaf = True
@@ -155,21 +156,17 @@ class Capture:
         self._deaf = False
         heard = self._hearing.hear(hop, time)
         if forward:
-            self._link.send(Captured(time, _pcm(heard.samples)))
+            self._link.send(Captured(time, pcm(heard.samples)))
         if wake := heard.wake:
-            self._wakes += self._link.send(Woke(wake.word, wake.score, wake.time, _pcm(wake.spoken), _pcm(wake.since)))
-        if attention.meter:
-            levels = 10 * np.log10(np.square(block).mean(0) + 1e-10) + self._wiring.gain_db
+            self._wakes += self._link.send(Woke(wake, heard.since_wake))
+        if orders.meter:
+            levels = 10 * np.log10(np.square(block).mean(0) + 1e-10) + self._settings.gain_db
             self._link.send(Meter(levels.tolist(), heard.scores, self._hearing.thresholds, heard.echo_reduction))
-
-
-def _pcm(samples: Block) -> bytes:
-    return np.clip(np.rint(samples * 32768), -32768, 32767).astype("<i2").tobytes()
 
 
 def main() -> None:
     child = Child()
-    capture = Capture(child.link, child.reference, child.wiring)
+    capture = Capture(child.link, child.reference, child.settings)
     capture.idle()  # loads the models before audio starts to queue
     device = child.open("input", waiting=capture.idle)
     if not child.start(device, capture.enqueue):

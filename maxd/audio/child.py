@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import NoReturn
 
 from maxd.audio.devices import Block, Device, Exchange, open_device
-from maxd.audio.messages import Health, Link, Wiring
+from maxd.audio.messages import CardSettings, Health, Link
 from maxd.errors import AudioUnavailable, MaxdError
 
 REAL_TIME_PRIORITY = 20
@@ -23,9 +23,9 @@ class Child:
         link, self.reference = (socket.socket(fileno=int(fd)) for fd in sys.argv[1:])
         self.reference.setblocking(False)
         self.link = Link(link)
-        wiring, _ = next(self.link.receive())
-        assert isinstance(wiring, Wiring)
-        self.wiring = wiring
+        settings, _ = next(self.link.receive())
+        assert isinstance(settings, CardSettings)
+        self.settings = settings
         sys.excepthook = lambda _, error, __: self.fail(error)
         threading.excepthook = lambda hook: self.fail(hook.exc_value)
         threading.Thread(target=self._outlive_nobody, daemon=True).start()
@@ -39,7 +39,7 @@ class Child:
         pause = 0.2
         while True:
             try:
-                return open_device(direction, self.wiring)
+                return open_device(direction, self.settings)
             except AudioUnavailable as error:
                 self.link.send(Health(working=False, problem=str(error)))
             waiting()

@@ -19,7 +19,7 @@ import numpy as np
 import pyaudio
 from numpy.typing import NDArray
 
-from maxd.audio.messages import Wiring
+from maxd.audio.messages import CardSettings
 from maxd.errors import AudioUnavailable
 
 Block = NDArray[np.float32]
@@ -48,9 +48,9 @@ class Device(Protocol):
     def start(self, exchange: Exchange) -> None: ...
 
 
-def open_device(direction: str, wiring: Wiring) -> Device:
+def open_device(direction: str, settings: CardSettings) -> Device:
     """`direction` is "input" or "output". Raises `AudioUnavailable`."""
-    return (RoomDevice if wiring.device.startswith(ROOM) else Card)(direction, wiring)
+    return (RoomDevice if settings.device.startswith(ROOM) else Card)(direction, settings)
 
 
 class CaptureClock:
@@ -74,26 +74,26 @@ class CaptureClock:
 class Card:
     """PortAudio converts to the sample format that the card insists on, unless that is 24 bits in four bytes."""
 
-    def __init__(self, direction: str, wiring: Wiring) -> None:
+    def __init__(self, direction: str, settings: CardSettings) -> None:
         self.glitches = 0
         self._direction, self._called = direction, False
         self._clock = CaptureClock()
         self._portaudio = pyaudio.PyAudio()
         try:
-            self._open(wiring)
+            self._open(settings)
         except AudioUnavailable:
             self._portaudio.terminate()  # PortAudio looks for cards only when it starts
             raise
 
-    def _open(self, wiring: Wiring) -> None:
+    def _open(self, settings: CardSettings) -> None:
         direction = self._direction
-        card = find_card(self._portaudio, direction, wiring.device)
+        card = find_card(self._portaudio, direction, settings.device)
         most = int(card[f"max{direction.title()}Channels"])
         if direction == "output":
             self.channels = min(2, most)
         else:  # a sound server or an ALSA plug-in claims dozens of channels, whatever is behind it
-            self.channels = wiring.channels or (most if most <= 16 else wiring.channel + 1)
-            if not wiring.channel < self.channels <= most:
+            self.channels = settings.channels or (most if most <= 16 else settings.channel + 1)
+            if not settings.channel < self.channels <= most:
                 raise AudioUnavailable(
                     f"{card['name']} has {most} channels: correct audio.input_channel or input_channels"
                 )
@@ -182,14 +182,14 @@ class RoomDevice:
 
     rate, channels, glitches = ROOM_RATE, ROOM_CHANNELS, 0
 
-    def __init__(self, direction: str, wiring: Wiring) -> None:
+    def __init__(self, direction: str, settings: CardSettings) -> None:
         self.frames = round(self.rate * PERIODS[direction])
         self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         try:
-            self._socket.connect(str(Path(wiring.device.removeprefix(ROOM), direction)))
+            self._socket.connect(str(Path(settings.device.removeprefix(ROOM), direction)))
         except OSError as error:
             self._socket.close()
-            raise AudioUnavailable(f"cannot reach the simulated {wiring.device} ({error.strerror})") from None
+            raise AudioUnavailable(f"cannot reach the simulated {settings.device} ({error.strerror})") from None
 
     def start(self, exchange: Exchange) -> None:
         threading.Thread(target=self._run, args=[exchange], daemon=True).start()

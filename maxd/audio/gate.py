@@ -13,8 +13,8 @@ import structlog
 from maxd.audio.messages import RATE, Captured
 from maxd.audio.sockets import check_room, end_stream, hung_up, stream_pair
 from maxd.errors import NotAuthorized, WrongState
-from maxd.focus.board import Board
-from maxd.focus.claims import Activity, Claim, Turn
+from maxd.focus.claims import Activity, Claim, Dialog
+from maxd.focus.state import FocusState
 from maxd.focus.terms import ActivityType, DialogState, Permission
 
 log = structlog.get_logger()
@@ -33,78 +33,78 @@ class Tap:
     """What was captured before this is not for it."""
     backlog: bytearray = field(default_factory=bytearray)
 
-    def may_exist(self, board: Board) -> bool:
+    def may_exist(self, state: FocusState) -> bool:
         if self.claim is None:
-            return self.agent in board.present and board.allows(self.agent, Permission.OWN_WAKE_ENGINE)
-        return self.claim is board.hearing_turn() or self.claim in board.activities
+            return self.agent in state.present and state.allows(self.agent, Permission.OWN_WAKE_ENGINE)
+        return self.claim is state.hearing_dialog() or self.claim in state.activities
 
-    def may_hear(self, board: Board) -> bool:
-        if board.muted:
+    def may_hear(self, state: FocusState) -> bool:
+        if state.muted:
             return False
         if self.claim is None:
-            in_others_setup = board.setup is not None and board.setup.actor != self.agent
-            return not in_others_setup and (board.turn is None or board.turn.agent == self.agent)
-        return self.claim is board.front
+            in_others_setup = state.setup is not None and state.setup.actor != self.agent
+            return not in_others_setup and (state.dialog is None or state.dialog.agent == self.agent)
+        return self.claim is state.front
 
 
-class Gate:
+class MicrophoneGate:
     def __init__(self) -> None:
         self.taps: list[Tap] = []
-        self.utterances: dict[Turn, bytearray] = {}
+        self.utterances: dict[Dialog, bytearray] = {}
         """What each live turn heard when it last listened, which it may hand on."""
-        self._turn: Turn | None = None
+        self._dialog: Dialog | None = None
         self._first: Tap | None = None
         self._copy: Tap | None = None
 
-    def follow(self, board: Board, now: float) -> None:
-        if (turn := board.hearing_turn()) is not self._turn:
-            self._turn = turn
-            if turn:
-                self._first, self._copy = Tap(turn.agent, turn), Tap(turn.agent, turn)
+    def follow(self, state: FocusState, now: float) -> None:
+        if (dialog := state.hearing_dialog()) is not self._dialog:
+            self._dialog = dialog
+            if dialog:
+                self._first, self._copy = Tap(dialog.agent, dialog), Tap(dialog.agent, dialog)
                 self.taps += [self._first, self._copy]
-        if turn and self._copy and turn.state is DialogState.LISTENING:
-            self.utterances[turn] = self._copy.backlog
+        if dialog and self._copy and dialog.state is DialogState.LISTENING:
+            self.utterances[dialog] = self._copy.backlog
         if self.utterances:
-            live = [] if board.muted else board.claims
-            self.utterances = {turn: audio for turn, audio in self.utterances.items() if turn in live}
-        if not turn:
+            live = [] if state.muted else state.claims
+            self.utterances = {dialog: audio for dialog, audio in self.utterances.items() if dialog in live}
+        if not dialog:
             self._first = self._copy = None
         for tap in list(self.taps):
-            if not tap.may_exist(board):
+            if not tap.may_exist(state):
                 self._end(tap)
-            elif tap.may_hear(board):
+            elif tap.may_hear(state):
                 tap.since = min(tap.since, now)
             else:
                 tap.since = math.inf
-                if board.muted:
+                if state.muted:
                     tap.backlog = bytearray(len(tap.backlog))
 
-    def begin_with(self, turn: Turn, audio: bytes) -> None:
+    def begin_with(self, dialog: Dialog, audio: bytes) -> None:
         """Moves the start of a new dialog's audio back to the end of its wake word."""
         for tap in self.taps:
-            if tap.claim is turn:
+            if tap.claim is dialog:
                 tap.backlog, tap.since = bytearray(audio), -math.inf
 
     def open(self, claim: Claim) -> socket.socket:
         if isinstance(claim, Activity):
             if claim.type is not ActivityType.COMMUNICATION:
                 raise WrongState("of the activities, only communication has the microphone")
-        elif claim is not self._turn or self._turn.state is not DialogState.LISTENING:
+        elif claim is not self._dialog or self._dialog.state is not DialogState.LISTENING:
             raise WrongState("a dialog has the microphone only while it listens")
         first = self._first
         unopened = first and first.claim is claim and first.end is None and first in self.taps
         return self._connect(first if first and unopened else Tap(claim.agent, claim))
 
-    def open_standing(self, agent: str, board: Board) -> socket.socket:
+    def open_standing(self, agent: str, state: FocusState) -> socket.socket:
         tap = Tap(agent, None)
-        if not tap.may_exist(board):
+        if not tap.may_exist(state):
             raise NotAuthorized(f"the policy does not allow {agent} {Permission.OWN_WAKE_ENGINE}")
         return self._connect(tap)
 
     def feed(self, block: Captured) -> None:
         for tap in list(self.taps):
             early = 2 * math.ceil(min(len(block.audio) / 2, max(0.0, (tap.since - block.time) * RATE)))
-            if not isinstance(tap.claim, Turn):
+            if not isinstance(tap.claim, Dialog):
                 tap.backlog += bytes(early)  # calls and standing streams keep time, with silence
             tap.backlog += block.audio[early:]
             self._flush(tap)

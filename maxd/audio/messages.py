@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from maxd.audio.sockets import readiness
+from maxd.focus.causes import Wake
 from maxd.models import Word
 
 RATE = 16000
@@ -18,7 +19,7 @@ REFERENCE = struct.Struct("<qdII")
 
 
 @dataclass(frozen=True)
-class Wiring:
+class CardSettings:
     """What a child is started with. A change means a new child."""
 
     device: str
@@ -86,7 +87,7 @@ class StreamOver:
 
 
 @dataclass(frozen=True)
-class Attention:
+class HearingOrders:
     """What the control process wants of the microphone."""
 
     words: tuple[Word, ...]
@@ -108,10 +109,7 @@ class Captured:
 
 @dataclass(frozen=True)
 class Woke:
-    word: str
-    score: float
-    time: float
-    spoken: bytes
+    wake: Wake
     since: bytes
     """From the end of the word to the end of the latest block."""
 

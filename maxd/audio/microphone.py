@@ -5,30 +5,37 @@ import socket
 from collections.abc import Callable
 from dataclasses import replace
 
-from maxd.audio.gate import Gate
-from maxd.audio.messages import Attention, Captured, Link, Meter, Woke
+from maxd.audio.gate import MicrophoneGate
+from maxd.audio.messages import Captured, HearingOrders, Link, Meter, Woke
 from maxd.audio.supervisor import Supervisor
-from maxd.focus.board import Board
+from maxd.focus.state import FocusState
 from maxd.models import Word
 
 
 class Microphone(Supervisor):
     name, module = "microphone", "maxd.audio.capture"
 
-    def __init__(self, reference: socket.socket, health_changed: Callable[[], None], woke: Callable[[Woke], None]):
+    def __init__(
+        self,
+        reference: socket.socket,
+        health_changed: Callable[[], None],
+        woke: Callable[[Woke], None],
+        metered: Callable[[Meter], None],
+    ) -> None:
         super().__init__(reference, health_changed)
-        self.gate = Gate()
-        self.meter: Callable[[Meter], None] | None = None
-        self._woke = woke
-        self._wanted = Attention((), frozenset(), deaf_until=math.inf, forward=False, wakes_seen=0, meter=False)
-        self._sent: Attention | None = None
+        self.gate = MicrophoneGate()
+        self._woke, self._metered = woke, metered
+        self._wanted = HearingOrders((), frozenset(), deaf_until=math.inf, forward=False, wakes_seen=0, meter=False)
+        self._sent: HearingOrders | None = None
 
-    def follow(self, board: Board, now: float, words: tuple[Word, ...], disarmed: frozenset[str]) -> None:
-        self.gate.follow(board, now)
-        deaf_until = math.inf if board.muted else min(self._wanted.deaf_until, now)
-        forward, meter = bool(self.gate.taps), self.meter is not None
+    def follow(
+        self, state: FocusState, now: float, words: tuple[Word, ...], disarmed: frozenset[str], meter: bool
+    ) -> None:
+        self.gate.follow(state, now)
+        deaf_until = math.inf if state.muted else min(self._wanted.deaf_until, now)
+        forward = bool(self.gate.taps)
         loads = self._wanted.loads + (words is not self._wanted.words)  # each load of the policy brings its own tuple
-        self._wanted = Attention(words, disarmed, deaf_until, forward, self._wanted.wakes_seen, meter, loads)
+        self._wanted = HearingOrders(words, disarmed, deaf_until, forward, self._wanted.wakes_seen, meter, loads)
         self.update()
 
     def tell(self, link: Link) -> bool:
@@ -43,10 +50,10 @@ class Microphone(Supervisor):
         match message:
             case Captured():
                 self.gate.feed(message)
-            case Meter() if self.meter:
-                self.meter(message)
+            case Meter():
+                self._metered(message)
             case Woke():
-                if message.time >= self._wanted.deaf_until:
+                if message.wake.time >= self._wanted.deaf_until:
                     self._woke(message)
                 self._wanted = replace(self._wanted, wakes_seen=self._wanted.wakes_seen + 1)
                 self.update()

@@ -19,7 +19,7 @@ LIMITER_ATTACK_SECONDS, LIMITER_RELEASE_SECONDS = 0.002, 0.2
 PATIENCE = 3  # blocks for which less than a block of audio waits for more
 
 
-class Voice:
+class MixedStream:
     """One stream. It is read one block ahead, which leaves something to fade out when the stream is dropped."""
 
     def __init__(self, stream: socket.socket, rate: int, channels: int, mixer: "Mixer") -> None:
@@ -88,40 +88,40 @@ class Voice:
 class Mixer:
     def __init__(self, rate: int, channels: int, frames: int) -> None:
         self.rate, self.channels, self.frames = rate, channels, frames
-        self.voices: dict[int, Voice] = {}
+        self.streams: dict[int, MixedStream] = {}
         self._cues: list[Block] = []
         self._poll = select.poll()
         self._limiter_gain = 1.0
 
     def add(self, id: int, stream: socket.socket, rate: int, channels: int) -> None:
-        self.voices[id] = Voice(stream, rate, channels, self)
+        self.streams[id] = MixedStream(stream, rate, channels, self)
         self._poll.register(stream, select.POLLRDHUP)
 
     def remove(self, id: int) -> None:
-        with self.voices.pop(id).socket as stream:
+        with self.streams.pop(id).socket as stream:
             self._poll.unregister(stream)
 
     def set_gains(self, gains: dict[int, float | None]) -> None:
-        for id, voice in self.voices.items():
-            voice.target = gains.get(id)
-            voice.dropped |= id not in gains
+        for id, mixed in self.streams.items():
+            mixed.target = gains.get(id)
+            mixed.dropped |= id not in gains
 
     def add_cue(self, samples: Block) -> None:
         self._cues.append(samples)
 
     def mix(self, time: float) -> Block | None:
         """The block that will sound at `time`, or None if nothing plays."""
-        if not self.voices and not self._cues:
+        if not self.streams and not self._cues:
             return None
         events = dict(self._poll.poll(0))
         parts = [cue[: self.frames] for cue in self._cues]
         self._cues = [cue[self.frames :] for cue in self._cues if len(cue) > self.frames]
-        for voice in self.voices.values():
-            event = events.get(voice.socket.fileno(), 0)
-            voice.closed_for_writing = bool(event & select.POLLRDHUP)
-            voice.dropped |= bool(event & select.POLLHUP)
-            if (part := voice.next_block()) is not None:
-                voice.sounds_until = time + len(part) / self.rate
+        for mixed in self.streams.values():
+            event = events.get(mixed.socket.fileno(), 0)
+            mixed.closed_for_writing = bool(event & select.POLLRDHUP)
+            mixed.dropped |= bool(event & select.POLLHUP)
+            if (part := mixed.next_block()) is not None:
+                mixed.sounds_until = time + len(part) / self.rate
                 parts.append(part)
         if not parts:
             return None

@@ -42,7 +42,7 @@ class Playback:
             head = REFERENCE.pack(self._position, sounds_at, self._device.rate, self._device.channels)
             with contextlib.suppress(BlockingIOError):  # playback wins when hearing falls behind
                 self._reference.send(head + block.tobytes())
-        if self._mixer.voices or self._flowing:
+        if self._mixer.streams or self._flowing:
             self._report_streams(sounds_at)
         if self._position >= self._next_health:
             self._link.send(Health(working=True, glitches=self._device.glitches))
@@ -61,12 +61,12 @@ class Playback:
                     self._mixer.add_cue(self._cues[cue] * np.float32(gain))
 
     def _report_streams(self, sounds_at: float) -> None:
-        voices = self._mixer.voices
-        for id, voice in list(voices.items()):
-            played = voice.exhausted and time.monotonic() >= voice.sounds_until
-            if (played or voice.dropped) and self._link.send(StreamOver(id, played)):
+        streams = self._mixer.streams
+        for id, mixed in list(streams.items()):
+            played = mixed.exhausted and time.monotonic() >= mixed.sounds_until
+            if (played or mixed.dropped) and self._link.send(StreamOver(id, played)):
                 self._mixer.remove(id)
-        flowing = frozenset(id for id, voice in voices.items() if voice.sounds_until > sounds_at - FLOW_GAP)
+        flowing = frozenset(id for id, mixed in streams.items() if mixed.sounds_until > sounds_at - FLOW_GAP)
         if flowing != self._flowing and self._link.send(Flowing(flowing)):
             self._flowing = flowing
 

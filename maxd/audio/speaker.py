@@ -10,8 +10,8 @@ from maxd.audio.messages import AddStream, Cue, Flowing, Link, Mix, PlayCue, Str
 from maxd.audio.sockets import check_room, end_stream, hung_up, stream_pair
 from maxd.audio.supervisor import Supervisor
 from maxd.errors import InvalidArgument
-from maxd.focus.board import Board
 from maxd.focus.claims import Activity, Claim
+from maxd.focus.state import FocusState
 from maxd.focus.terms import Mixing
 
 PLAYED = b"\x01"
@@ -22,14 +22,14 @@ def amplitude(volume: float) -> float:
     return volume**2
 
 
-def gain(claim: Claim, board: Board, duck_db: float) -> float | None:
+def gain(claim: Claim, state: FocusState, duck_db: float) -> float | None:
     """None while the claim is paused. The duck is a factor of its own, so it never disturbs the volume."""
-    if board.paused(claim):
+    if state.paused(claim):
         return None
     if not isinstance(claim, Activity):
-        return amplitude(board.volume)
+        return amplitude(state.volume)
     duck: float = 10 ** (duck_db / 20) if claim.standing.mixing is Mixing.ATTENUATE else 1.0
-    return amplitude(max(board.volume, board.rules.activities[claim.type].min_volume)) * duck
+    return amplitude(max(state.volume, state.rules.activities[claim.type].min_volume)) * duck
 
 
 @dataclass
@@ -63,12 +63,12 @@ class Speaker(Supervisor):
         self._streams[id] = Stream(claim, ours, AddStream(id, rate, channels))
         return theirs
 
-    def follow(self, board: Board, duck_db: float) -> None:
+    def follow(self, state: FocusState, duck_db: float) -> None:
         if self._streams or self._mix.gains:
-            live = set(board.claims)
+            live = set(state.claims)
             for id in [id for id, stream in self._streams.items() if stream.claim not in live]:
                 self._end(id)
-            self._mix = Mix({id: gain(stream.claim, board, duck_db) for id, stream in self._streams.items()})
+            self._mix = Mix({id: gain(stream.claim, state, duck_db) for id, stream in self._streams.items()})
             self.update()
 
     def is_playing(self, claim: Claim | None) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import structlog
 
-from maxd.audio.messages import Health, Link, Wiring
+from maxd.audio.messages import CardSettings, Health, Link
 
 log = structlog.get_logger()
 
@@ -30,7 +30,7 @@ class Supervisor(ABC):
         """The first child has opened its device, or said why it cannot."""
         self._reference, self._health_changed = reference, health_changed
         self._loop = asyncio.get_running_loop()
-        self._wiring: Wiring | None = None
+        self._settings: CardSettings | None = None
         self._process: subprocess.Popen[bytes] | None = None
         self._dying: list[subprocess.Popen[bytes]] = []
         self._link: Link | None = None
@@ -51,14 +51,14 @@ class Supervisor(ABC):
 
     @property
     def status(self) -> str:
-        return (self.health.problem or "ok") if self._wiring else "off"
+        return (self.health.problem or "ok") if self._settings else "off"
 
-    def wire(self, wiring: Wiring | None) -> None:
+    def wire(self, settings: CardSettings | None) -> None:
         """Starts, replaces or, with None, stops the child."""
-        if wiring != self._wiring:
-            self._wiring, self._retry, self.health = wiring, FIRST_RETRY, STARTING
+        if settings != self._settings:
+            self._settings, self._retry, self.health = settings, FIRST_RETRY, STARTING
             self._stop()
-            if wiring:
+            if settings:
                 self._start()
 
     def update(self) -> None:
@@ -92,7 +92,7 @@ class Supervisor(ABC):
             on_failure.pop_all()
         self._link, self._started_at = Link(ours), self._loop.time()
         self._loop.add_reader(ours, self._read, self._link)
-        self._link.send(self._wiring)
+        self._link.send(self._settings)
         self._expect_health(START_UP)
         self.update()
 

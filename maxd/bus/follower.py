@@ -12,7 +12,7 @@ State = dict[str, Any]
 PATIENCE, RETRY, CHECK = 3.0, 2.0, 2.0
 
 
-class Follower:
+class StateFollower:
     """`state` is the daemon's, or else None and `problem` says why: it is never one that a lost daemon left behind."""
 
     def __init__(self, bus: str, changed: Callable[[], None]) -> None:

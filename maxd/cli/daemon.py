@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from maxd.cli.options import bus_option, config_option
-from maxd.text import printable
+from maxd.common.text import printable
 
 
 @click.command()
@@ -18,7 +18,7 @@ from maxd.text import printable
 def run(config: Path, bus: str, verbose: bool) -> None:
     """Run the daemon."""
     sys.modules["rich"] = None  # type: ignore[assignment]  # structlog would load it, for a renderer that is not used
-    from maxd.control import logs
+    from maxd.core import logs
     from maxd.daemon import serve
 
     logs.configure(verbose=verbose)

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from maxd.cli.options import bus_option
+from maxd.common.text import printable
 from maxd.doctor import Finding
 from maxd.install.system import POLICY
-from maxd.text import printable
 
 COLOURS = {"ok": "green", "warning": "yellow", "fault": "red"}
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from maxd.common.text import printable
 from maxd.errors import MaxdError
 from maxd.models import DEFAULT_WORDS, Word, find_model, is_path
-from maxd.text import printable
 
 if TYPE_CHECKING:
     from maxd.hearing.path import Wake

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import click
 
+from maxd.common.text import printable
 from maxd.errors import MaxdError
 from maxd.focus.terms import Permission
 from maxd.install import agents, daemon
 from maxd.install.system import AGENT_STATE, POLICY, SHARE, System
-from maxd.text import printable
 
 root_option = click.option(
     "--root",

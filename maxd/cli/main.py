@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from maxd.common.text import printable
 from maxd.errors import MaxdError
-from maxd.text import printable
 
 MODULES = {
     "run": "daemon",

@@ -3,8 +3,8 @@
 import click
 
 from maxd import models as store
+from maxd.common.text import printable
 from maxd.routing import model as router_model
-from maxd.text import printable
 
 
 @click.group()

@@ -8,7 +8,7 @@ import time
 import click
 from rich.console import Console
 
-from maxd.bus.follower import Follower
+from maxd.bus.follower import StateFollower
 from maxd.bus.interfaces import DEVICE1
 from maxd.cli.options import bus_option, call_device
 from maxd.monitor.readings import Readings
@@ -35,7 +35,7 @@ async def _watch(bus: str, console: Console) -> None:
         if isinstance(view, Lines):
             view.changed()
 
-    follower, readings = Follower(bus, changed), Readings()
+    follower, readings = StateFollower(bus, changed), Readings()
     follower.heard = lambda meter: readings.hear(meter, time.monotonic())
     on_screen = console.file.isatty() and console.is_interactive
     view = Screen(follower, readings, console) if on_screen else Lines(follower, readings)

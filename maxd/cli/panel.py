@@ -7,7 +7,7 @@ import click
 
 from maxd import extras
 from maxd.cli.options import bus_option, config_option
-from maxd.control import logs
+from maxd.core import logs
 from maxd.policy.boards import read_policy
 from maxd.policy.document import Document
 

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from maxd.cli.options import bus_option, call_device
-from maxd.text import printable
+from maxd.common.text import printable
 
 # --bus may stand before a subcommand or after it.
 own_bus_option = click.option(

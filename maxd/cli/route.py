@@ -11,6 +11,7 @@ import click
 import platformdirs
 import structlog
 
+from maxd.common.text import printable
 from maxd.errors import InvalidArgument, MaxdError
 from maxd.policy.document import Document
 from maxd.policy.fields import suggest
@@ -20,7 +21,6 @@ from maxd.routing import model
 from maxd.routing.manifest import Manifest
 from maxd.routing.router import Choice, Router
 from maxd.routing.rules import Situation
-from maxd.text import printable
 
 # Nobody is waiting for a spoken answer here, and a busy machine must not change the result.
 DEADLINE = 30

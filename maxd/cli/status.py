@@ -4,9 +4,9 @@ import json
 
 import click
 
+from maxd.bus.summary import sections
 from maxd.cli.options import bus_option, call_device
-from maxd.summary import sections
-from maxd.text import printable
+from maxd.common.text import printable
 
 
 @click.command()

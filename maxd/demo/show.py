@@ -9,13 +9,13 @@ from pathlib import Path
 
 import click
 
+from maxd.common.text import printable
 from maxd.demo.director import Director
 from maxd.demo.scenes import SCENES, Scene
 from maxd.demo.stage import Stage, open_stage
 from maxd.demo.timeline import Timeline
 from maxd.errors import MaxdError
 from maxd.testing import Recording
-from maxd.text import printable
 
 ECHO = 0.5  # of the speaker's sound reaches the microphone
 MEGABYTES_FOR_ALL = 800  # the speech service, the router and five agents, with some to spare

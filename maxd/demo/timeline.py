@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from maxd.text import printable
+from maxd.common.text import printable
 
 State = dict[str, Any]
 

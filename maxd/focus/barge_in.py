@@ -5,7 +5,7 @@ from enum import Enum, auto
 from functools import partial
 
 from maxd.errors import Denied
-from maxd.focus.claims import Dialog, Turn
+from maxd.focus.claims import Chain, Dialog
 from maxd.focus.rules import Rules
 from maxd.focus.terms import DialogState, Priority
 
@@ -33,19 +33,19 @@ VERDICTS = {
 # fmt: on
 
 
-def judge(old: Dialog | None, new: Turn, priority: Priority, by_user: bool, rules: Rules) -> str:
+def judge(old: Chain | None, new: Dialog, priority: Priority, by_user: bool, rules: Rules) -> str:
     """Returns why the request is granted, or raises `Denied`. Neither text names the other agent."""
     if old is None:
         return "the floor was free"
-    state = old.turn.state
+    state = old.dialog.state
     if by_user and not old.by_user:
         return "the user interrupts a dialog that they did not open"
-    if by_user and state is DialogState.LISTENING and (old.turn.has_spoken or old.turn.handed_over):
+    if by_user and state is DialogState.LISTENING and (old.dialog.has_spoken or old.dialog.handed_over):
         # Otherwise the words meant for this agent would go to the one that asked a question.
         return "the user interrupts a follow-up"
     if old.is_event and new.level < old.level:
         raise Denied(f"a {priority} request cannot interrupt an event of a higher level")
-    verdict = VERDICTS[state][COLUMNS.index((old.turn.agent == new.agent, priority))]
+    verdict = VERDICTS[state][COLUMNS.index((old.dialog.agent == new.agent, priority))]
     if verdict is DENY:
         raise Denied(f"a {priority} request cannot interrupt a dialog that is {state}")
     if verdict is POLICY and not rules.barge_in[priority]:

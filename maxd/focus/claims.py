@@ -69,7 +69,7 @@ class Activity(Claim):
 
 
 @dataclass(eq=False, kw_only=True)
-class Turn(Claim):
+class Dialog(Claim):
     """One agent's part in a dialog. To that agent, it is the dialog."""
 
     state: DialogState = DialogState.STARTED
@@ -107,8 +107,8 @@ class Turn(Claim):
 class Suspension:
     """One hand-over, from the host's side."""
 
-    host: Turn = field(repr=False)
-    returned: tuple[Turn, Reason] | None = None
+    host: Dialog = field(repr=False)
+    returned: tuple[Dialog, Reason] | None = None
     """The turn that had the floor last, once that has ended."""
 
     @property
@@ -117,10 +117,10 @@ class Suspension:
 
 
 @dataclass(eq=False)
-class Dialog:
+class Chain:
     """A conversation with the user: a stack of turns, of which the top one has the floor and the rest are suspended."""
 
-    turns: list[Turn]
+    dialogs: list[Dialog]
     by_user: bool
     level: int
     is_event: bool
@@ -131,8 +131,8 @@ class Dialog:
     """The agents that have passed on what the user said last."""
 
     @property
-    def turn(self) -> Turn:
-        return self.turns[-1]
+    def dialog(self) -> Dialog:
+        return self.dialogs[-1]
 
 
 class Experience(NamedTuple):

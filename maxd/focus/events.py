@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from maxd.focus.claims import Activity, Claim, Standing, Turn
+from maxd.focus.claims import Activity, Claim, Dialog, Standing
 from maxd.focus.terms import Control, Reason
 
 
@@ -19,7 +19,7 @@ class Granted:
 class DialogStarted:
     """The agent did not ask for this turn, so it has to be told."""
 
-    claim: Turn
+    claim: Dialog
     cause: Mapping[str, object]
 
 
@@ -55,7 +55,7 @@ class AlertSilenced:
 
 @dataclass(frozen=True)
 class FloorReturned:
-    claim: Turn
+    claim: Dialog
     outcome: Mapping[str, object]
 
 

@@ -8,7 +8,7 @@ import contextlib
 from collections.abc import Mapping
 
 from maxd.errors import Denied, InvalidArgument, LimitExceeded, NotAuthorized, WrongState
-from maxd.focus.claims import Claim, Suspension, Turn
+from maxd.focus.claims import Claim, Dialog, Suspension
 from maxd.focus.events import DialogStarted, FloorReturned
 from maxd.focus.machine import Machine
 from maxd.focus.terms import DEVICE, LEVELS, DialogState, Priority, Reason
@@ -20,38 +20,38 @@ MAX_WAITING = 8  # events, an agent
 class Floor(Machine):
     def transfer(self, claim: Claim, agent: str) -> None:
         """The new turn takes the old one's place, also in a chain."""
-        dialog = self.board.dialog_of(claim)
+        chain = self.board.chain_of(claim)
         self._check_target(agent)
-        dialog.tried.add(claim.agent)
-        turn = self._new_turn(agent, cause={"kind": "transfer"}, handed_over=True)
-        dialog.turns.insert(-1, turn)
-        self._pop(dialog, Reason.TRANSFERRED)
-        self._start(turn, "the floor was transferred to it", chime=dialog.by_user)
+        chain.tried.add(claim.agent)
+        dialog = self._new_dialog(agent, cause={"kind": "transfer"}, handed_over=True)
+        chain.dialogs.insert(-1, dialog)
+        self._pop(chain, Reason.TRANSFERRED)
+        self._start(dialog, "the floor was transferred to it", chime=chain.by_user)
 
     def suspend(self, claim: Claim) -> Suspension:
-        turn = self.move(claim, DialogState.THINKING)
-        turn.suspension, turn.since, turn.flowing = Suspension(turn), self.now, False
-        return turn.suspension
+        dialog = self.move(claim, DialogState.THINKING)
+        dialog.suspension, dialog.since, dialog.flowing = Suspension(dialog), self.now, False
+        return dialog.suspension
 
-    def lend(self, suspension: Suspension, agent: str) -> Turn:
+    def lend(self, suspension: Suspension, agent: str) -> Dialog:
         """The agent is told by `introduce`. It accepts by leaving the state `started`.
 
         It has the host's offer, since the request is what the user said at the host's listen.
         """
         self.check_delegate(suspension, agent)
-        turn = self._new_turn(agent, handed_over=True, offer=dict(suspension.host.offer))
-        return self._push(suspension, turn, "the floor was lent to it")
+        dialog = self._new_dialog(agent, handed_over=True, offer=dict(suspension.host.offer))
+        return self._push(suspension, dialog, "the floor was lent to it")
 
-    def lend_for_consent(self, suspension: Suspension, agent: str, cause: Mapping[str, object]) -> Turn:
+    def lend_for_consent(self, suspension: Suspension, agent: str, cause: Mapping[str, object]) -> Dialog:
         """Whoever asks the user may be in the chain already, and may exceed its depth."""
         self._check_in_transit(suspension)
         self._check_reachable(agent)
-        turn = self._new_turn(agent, cause=cause, handed_over=True, asks_consent=True)
-        return self._push(suspension, turn, "it asks for the user's consent")
+        dialog = self._new_dialog(agent, cause=cause, handed_over=True, asks_consent=True)
+        return self._push(suspension, dialog, "it asks for the user's consent")
 
-    def introduce(self, turn: Turn, cause: Mapping[str, object]) -> None:
-        turn.cause = cause
-        self._events.append(DialogStarted(turn, cause))
+    def introduce(self, dialog: Dialog, cause: Mapping[str, object]) -> None:
+        dialog.cause = cause
+        self._events.append(DialogStarted(dialog, cause))
 
     def resume(self, suspension: Suspension, outcome: Mapping[str, object] | None) -> None:
         """Without an `outcome`, the host did not ask to be suspended, and is not told."""
@@ -61,35 +61,35 @@ class Floor(Machine):
             self._events.append(FloorReturned(suspension.host, outcome))
 
     def give_back(self, claim: Claim, reason: Reason, result: str | None = None) -> None:
-        dialog = self.board.dialog_of(claim)
-        if len(dialog.turns) == 1:
+        chain = self.board.chain_of(claim)
+        if len(chain.dialogs) == 1:
             raise WrongState("nobody lent this dialog the floor")
-        dialog.turn.result, dialog.turn.accepted = result, reason is not Reason.DECLINED
+        chain.dialog.result, chain.dialog.accepted = result, reason is not Reason.DECLINED
         self.end(claim, reason)
 
     def answer_consent(self, granted: bool, claim: Claim | None) -> None:
         """From the agent that asked, by its `claim`, or from the device's button."""
-        turn = self.board.turn
-        if not (turn and turn.asks_consent and claim in (turn, None)):
+        dialog = self.board.dialog
+        if not (dialog and dialog.asks_consent and claim in (dialog, None)):
             raise WrongState("the user is not being asked for consent")
-        if granted and claim and turn.cause and turn.cause["button"]:
+        if granted and claim and dialog.cause and dialog.cause["button"]:
             raise NotAuthorized("the policy wants the device's button for this")
-        if granted and not claim and not turn.awaits_answer:  # until then, a press is meant to cut the speech off
+        if granted and not claim and not dialog.awaits_answer:  # until then, a press is meant to cut the speech off
             raise WrongState("the question has not been put yet")
-        turn.consent = granted
-        self.end(turn)
+        dialog.consent = granted
+        self.end(dialog)
 
     def take_back(self, claim: Claim) -> None:
-        dialog = self.board.dialog
-        if not (dialog and isinstance(claim, Turn) and claim.suspension):
+        chain = self.board.chain
+        if not (chain and isinstance(claim, Dialog) and claim.suspension):
             raise WrongState("this dialog has not lent the floor")
-        while dialog.turn is not claim:
-            self._pop(dialog, Reason.TAKEN_BACK)
+        while chain.dialog is not claim:
+            self._pop(chain, Reason.TAKEN_BACK)
         self.resume(claim.suspension, {"outcome": Reason.TAKEN_BACK})
 
     def check_delegate(self, suspension: Suspension, agent: str) -> None:
         self._check_in_transit(suspension)
-        if self.board.dialog and len(self.board.dialog.turns) >= MAX_DEPTH:
+        if self.board.chain and len(self.board.chain.dialogs) >= MAX_DEPTH:
             raise Denied(f"a chain of hand-overs is at most {MAX_DEPTH} agents long")
         self._check_target(agent)
 
@@ -99,36 +99,36 @@ class Floor(Machine):
             raise Denied(f"{agent} has had this request already")
 
     def _check_in_transit(self, suspension: Suspension) -> None:
-        if suspension.over or self.board.turn is not suspension.host:
+        if suspension.over or self.board.dialog is not suspension.host:
             raise WrongState("the hand-over is over")
 
-    def _push(self, suspension: Suspension, turn: Turn, why: str) -> Turn:
-        assert self.board.dialog
+    def _push(self, suspension: Suspension, dialog: Dialog, why: str) -> Dialog:
+        assert self.board.chain
         suspension.returned = None
-        self.board.dialog.turns.append(turn)
-        self._start(turn, why, chime=False)
-        return turn
+        self.board.chain.dialogs.append(dialog)
+        self._start(dialog, why, chime=False)
+        return dialog
 
     # Events
 
-    def post_event(self, agent: str, level: int, patience: float) -> Turn:
+    def post_event(self, agent: str, level: int, patience: float) -> Dialog:
         if not LEVELS.start <= level < LEVELS.stop or patience <= 0:
             raise InvalidArgument("an event has a level from 1 to 9, and waits for more than 0 seconds")
         if agent == DEVICE or level > self.board.rules.actors[agent].max_level:
             raise NotAuthorized(f"the policy's max_level for {agent} is below {level}")
-        if sum(turn.agent == agent for turn in self.board.waiting) >= MAX_WAITING:
+        if sum(dialog.agent == agent for dialog in self.board.waiting) >= MAX_WAITING:
             raise LimitExceeded(f"an agent may have {MAX_WAITING} events waiting")
         self._strikes.check(agent, self.now)
-        turn = self._new_turn(agent, cause={"kind": "event", "level": level}, level=level)
-        self.board.waiting[turn] = self.now + patience
-        return turn
+        dialog = self._new_dialog(agent, cause={"kind": "event", "level": level}, level=level)
+        self.board.waiting[dialog] = self.now + patience
+        return dialog
 
     def _settle(self) -> None:
         """An event above the dialog's level is a high-priority request, asked again after every change."""
         board = self.board
-        for turn in sorted(board.waiting, key=lambda turn: -turn.level):
-            if not board.dialog or turn.level > board.dialog.level:
+        for dialog in sorted(board.waiting, key=lambda dialog: -dialog.level):
+            if not board.chain or dialog.level > board.chain.level:
                 with contextlib.suppress(Denied):
-                    self._open(turn, Priority.HIGH, by_user=False)
-                    del board.waiting[turn]
+                    self._open(dialog, Priority.HIGH, by_user=False)
+                    del board.waiting[dialog]
         super()._settle()

@@ -14,10 +14,10 @@ from typing import Any
 
 from maxd.errors import Denied, InvalidArgument, LimitExceeded, NotAuthorized, WrongState
 from maxd.focus import barge_in
-from maxd.focus.board import Board
-from maxd.focus.claims import Activity, Claim, Dialog, Experience, Setup, Turn
+from maxd.focus.claims import Activity, Chain, Claim, Dialog, Experience, Setup
 from maxd.focus.events import AlertSilenced, ControlInvoked, DialogStarted, Ended, Event, FocusChanged, Granted
 from maxd.focus.rules import Rules
+from maxd.focus.state import FocusState
 from maxd.focus.terms import (
     DAEMON_CONTROLS,
     DEVICE,
@@ -46,7 +46,7 @@ WHEN = itemgetter(0)
 
 class Machine:
     def __init__(self, rules: Rules, now: float, volume: float = DEFAULT_VOLUME, muted: bool = False) -> None:
-        self.board = Board(rules, volume, muted)
+        self.board = FocusState(rules, volume, muted)
         self.now = self._recovering_since = now
         self._ids = (n % (2**32 - 1) + 1 for n in itertools.count())
         self._strikes = barge_in.Strikes()
@@ -85,8 +85,8 @@ class Machine:
             if silenced and not activity.cued:
                 activity.cued = True
                 self._events.append(AlertSilenced(activity))
-        if board.dialog:
-            board.dialog.spent.run(not board.dialog.turn.audible, self.now)
+        if board.chain:
+            board.chain.spent.run(not board.chain.dialog.audible, self.now)
         self._next = None
 
     def _next_timer(self) -> Timer:
@@ -114,9 +114,9 @@ class Machine:
             self.end(claim, Reason.DEADLINE, deadline)
 
     def _strike(self, claim: Claim) -> None:
-        dialog = self.board.dialog
-        if dialog and claim in dialog.turns and not dialog.by_user and claim.stopped_at == math.inf:
-            self._strikes.add(dialog.turns[0].agent, self.now)
+        chain = self.board.chain
+        if chain and claim in chain.dialogs and not chain.by_user and claim.stopped_at == math.inf:
+            self._strikes.add(chain.dialogs[0].agent, self.now)
 
     def need(self, agent: str, permission: Permission) -> set[Permission]:
         if not self.board.allows(agent, permission):
@@ -136,13 +136,13 @@ class Machine:
 
     def arrive(self, agent: str) -> None:
         self.board.present.add(agent)
-        if (turn := self.board.turn) and turn.launching and turn.agent == agent:
-            turn.launching, turn.since = False, self.now
-            self._announce(turn)
+        if (dialog := self.board.dialog) and dialog.launching and dialog.agent == agent:
+            dialog.launching, dialog.since = False, self.now
+            self._announce(dialog)
 
     def launch_failed(self, agent: str) -> None:
-        if (turn := self.board.turn) and turn.launching and turn.agent == agent:
-            self.end(turn, Reason.UNAVAILABLE)
+        if (dialog := self.board.dialog) and dialog.launching and dialog.agent == agent:
+            self.end(dialog, Reason.UNAVAILABLE)
 
     def ready(self, agent: str) -> None:
         self.board.awaited.discard(agent)
@@ -162,26 +162,30 @@ class Machine:
             self.exit_setup()
         board.rules = rules
         self.end_all((c for c in board.claims if not c.relies_on <= rules.actors[c.agent].permissions), Reason.POLICY)
-        events = [*board.waiting, *(board.dialog.turns[:1] if board.dialog and board.dialog.is_event else [])]
-        too_high = (turn for turn in events if not turn.handed_over and turn.level > rules.actors[turn.agent].max_level)
+        events = [*board.waiting, *(board.chain.dialogs[:1] if board.chain and board.chain.is_event else [])]
+        too_high = (
+            dialog
+            for dialog in events
+            if not dialog.handed_over and dialog.level > rules.actors[dialog.agent].max_level
+        )
         self.end_all(too_high, Reason.POLICY)
 
     # Dialogs
 
-    def request_dialog(self, agent: str, priority: Priority) -> Turn:
+    def request_dialog(self, agent: str, priority: Priority) -> Dialog:
         if agent == DEVICE:
             raise NotAuthorized("the device may own activities, but no dialog")
         relies_on = self.need(agent, Permission.HIGH_PRIORITY) if priority is Priority.HIGH else set()
         self._strikes.check(agent, self.now)
-        turn = self._new_turn(agent, relies_on=relies_on, level=PRIORITY_LEVELS[priority])
-        return self._open(turn, priority, by_user=False)
+        dialog = self._new_dialog(agent, relies_on=relies_on, level=PRIORITY_LEVELS[priority])
+        return self._open(dialog, priority, by_user=False)
 
-    def wake(self, agent: str, cause: Mapping[str, object], *, reported: bool = False) -> Turn:
+    def wake(self, agent: str, cause: Mapping[str, object], *, reported: bool = False) -> Dialog:
         """The user asks for `agent`. If the agent `reported` that itself, it needs to be trusted."""
         relies_on = self.need(agent, Permission.OWN_WAKE_ENGINE) if reported else set()
         self._check_reachable(agent)
         self._check_unmuted()
-        return self._open(self._new_turn(agent, relies_on=relies_on, cause=cause), Priority.NORMAL, by_user=True)
+        return self._open(self._new_dialog(agent, relies_on=relies_on, cause=cause), Priority.NORMAL, by_user=True)
 
     def _check_reachable(self, agent: str) -> None:
         if agent == DEVICE or agent not in self.board.rules.actors:
@@ -190,63 +194,63 @@ class Machine:
             raise Denied(f"{agent} is not running")
         self._check_setup(agent)
 
-    def _new_turn(self, agent: str, **fields: Any) -> Turn:
+    def _new_dialog(self, agent: str, **fields: Any) -> Dialog:
         launching = agent not in self.board.present and agent in self.board.startable
-        return Turn(id=next(self._ids), agent=agent, since=self.now, launching=launching, **fields)
+        return Dialog(id=next(self._ids), agent=agent, since=self.now, launching=launching, **fields)
 
-    def _open(self, turn: Turn, priority: Priority, *, by_user: bool) -> Turn:
-        self._check_setup(turn.agent)
-        old = self.board.dialog
-        why = barge_in.judge(old, turn, priority, by_user, self.board.rules)
+    def _open(self, dialog: Dialog, priority: Priority, *, by_user: bool) -> Dialog:
+        self._check_setup(dialog.agent)
+        old = self.board.chain
+        why = barge_in.judge(old, dialog, priority, by_user, self.board.rules)
         if old:
-            self.end(old.turns[0], Reason.BARGE_IN)
-        is_event = turn in self.board.waiting
-        self.board.dialog = Dialog([turn], by_user, turn.level, is_event, withholds_stop=old is not None)
-        self._start(turn, why, chime=by_user)
-        return turn
+            self.end(old.dialogs[0], Reason.BARGE_IN)
+        is_event = dialog in self.board.waiting
+        self.board.chain = Chain([dialog], by_user, dialog.level, is_event, withholds_stop=old is not None)
+        self._start(dialog, why, chime=by_user)
+        return dialog
 
-    def _start(self, turn: Turn, why: str, *, chime: bool) -> None:
-        turn.since = self.now
-        self._events.append(Granted(turn, why, chime))
-        self._announce(turn)
+    def _start(self, dialog: Dialog, why: str, *, chime: bool) -> None:
+        dialog.since = self.now
+        self._events.append(Granted(dialog, why, chime))
+        self._announce(dialog)
 
-    def _announce(self, turn: Turn) -> None:
-        if turn.cause is not None and not turn.launching:
-            self._events.append(DialogStarted(turn, turn.cause))
+    def _announce(self, dialog: Dialog) -> None:
+        if dialog.cause is not None and not dialog.launching:
+            self._events.append(DialogStarted(dialog, dialog.cause))
 
     def _check_unmuted(self) -> None:
         if self.board.muted:
             raise Denied("the microphone is muted")
 
     def listen(self, claim: Claim) -> list[Control]:
-        dialog = self.board.dialog_of(claim)
-        relies_on = set() if dialog.by_user else self.need(claim.agent, Permission.UNPROMPTED_LISTENING)
+        chain = self.board.chain_of(claim)
+        relies_on = set() if chain.by_user else self.need(claim.agent, Permission.UNPROMPTED_LISTENING)
         self._check_unmuted()
         claim.relies_on |= relies_on
-        turn = self.move(claim, DialogState.LISTENING)
-        if not turn.asks_consent:
-            dialog.tried.clear()
-        turn.offer = self.board.holders()
-        if dialog.withholds_stop:
-            turn.offer.pop(Control.STOP, None)
-            dialog.withholds_stop = False
-        return list(turn.offer)
+        dialog = self.move(claim, DialogState.LISTENING)
+        if not dialog.asks_consent:
+            chain.tried.clear()
+        dialog.offer = self.board.holders()
+        if chain.withholds_stop:
+            dialog.offer.pop(Control.STOP, None)
+            chain.withholds_stop = False
+        return list(dialog.offer)
 
-    def move(self, claim: Claim, state: DialogState) -> Turn:
-        turn = self.board.dialog_of(claim).turn
-        turn.controls = frozenset()
-        turn.accepted = True
-        turn.has_spoken |= state is DialogState.SPEAKING
-        if state is not turn.state:
-            turn.state, turn.since = state, self.now
-        return turn
+    def move(self, claim: Claim, state: DialogState) -> Dialog:
+        dialog = self.board.chain_of(claim).dialog
+        dialog.controls = frozenset()
+        dialog.accepted = True
+        dialog.has_spoken |= state is DialogState.SPEAKING
+        if state is not dialog.state:
+            dialog.state, dialog.since = state, self.now
+        return dialog
 
     def set_flowing(self, flowing: bool) -> None:
         """Says whether the speaker is playing audio of the turn that has the floor."""
-        if turn := self.board.turn:
-            if turn.audible:
-                turn.since = self.now
-            turn.flowing = flowing and not turn.suspension
+        if dialog := self.board.dialog:
+            if dialog.audible:
+                dialog.since = self.now
+            dialog.flowing = flowing and not dialog.suspension
 
     # Activities
 
@@ -269,32 +273,32 @@ class Machine:
 
     def end(self, claim: Claim, reason: Reason = Reason.FINISHED, detail: str = "") -> None:
         """Ends a live claim. A turn takes the turns above it along."""
-        dialog = self.board.dialog
+        chain = self.board.chain
         if isinstance(claim, Activity):
             self.board.activities.remove(claim)
             self._events.append(Ended(claim, reason, detail))
-        elif isinstance(claim, Turn) and claim in self.board.waiting:
+        elif isinstance(claim, Dialog) and claim in self.board.waiting:
             del self.board.waiting[claim]
             self._events.append(Ended(claim, reason, detail))
-        elif dialog and claim in dialog.turns:
-            while dialog.turn is not claim:
-                self._pop(dialog, Reason.TAKEN_BACK if reason in OWN_REASONS else reason)
-            self._pop(dialog, reason, detail)
+        elif chain and claim in chain.dialogs:
+            while chain.dialog is not claim:
+                self._pop(chain, Reason.TAKEN_BACK if reason in OWN_REASONS else reason)
+            self._pop(chain, reason, detail)
             if reason is Reason.STOPPED or claim.stopped_at < math.inf:  # the user wants all of it to stop
-                while dialog.turns:
-                    self._pop(dialog, Reason.STOPPED)
+                while chain.dialogs:
+                    self._pop(chain, Reason.STOPPED)
 
-    def _pop(self, dialog: Dialog, reason: Reason, detail: str = "") -> None:
-        turn = dialog.turns.pop()
-        turn.suspension = None
-        if not dialog.turns:
-            self.board.dialog = None
-        elif suspension := dialog.turn.suspension:
-            suspension.returned, dialog.turn.since = (turn, reason), self.now
-            if not turn.accepted and not turn.asks_consent:
-                dialog.tried.add(turn.agent)
-        lets_user_down = dialog.by_user and not dialog.turns and reason in FAILURES
-        self._events.append(Ended(turn, reason, detail, lets_user_down))
+    def _pop(self, chain: Chain, reason: Reason, detail: str = "") -> None:
+        dialog = chain.dialogs.pop()
+        dialog.suspension = None
+        if not chain.dialogs:
+            self.board.chain = None
+        elif suspension := chain.dialog.suspension:
+            suspension.returned, chain.dialog.since = (dialog, reason), self.now
+            if not dialog.accepted and not dialog.asks_consent:
+                chain.tried.add(dialog.agent)
+        lets_user_down = chain.by_user and not chain.dialogs and reason in FAILURES
+        self._events.append(Ended(dialog, reason, detail, lets_user_down))
 
     def end_all(self, claims: Iterable[Claim], reason: Reason) -> None:
         for claim in list(claims):
@@ -309,21 +313,21 @@ class Machine:
         wanted = frozenset(controls)
         if served := wanted.intersection(DAEMON_CONTROLS):
             raise InvalidArgument(f"the daemon serves {min(served)} itself")
-        if isinstance(claim, Turn) and claim.state is not DialogState.SPEAKING:
+        if isinstance(claim, Dialog) and claim.state is not DialogState.SPEAKING:
             raise WrongState("a dialog has controls only while it speaks")
         claim.controls = wanted
 
     def invoke_offered(self, claim: Claim, control: Control, value: float | None, then: str | None) -> bool:
         """An agent invokes what it was offered. There is no fallback: the user meant what they could hear then."""
-        turn = self.board.dialog_of(claim).turn
+        dialog = self.board.chain_of(claim).dialog
         _check_value(control, value)
         if then == "speak":  # first, so that muting does not cut off the agent that the user asked to mute
-            self.move(turn, DialogState.SPEAKING)
+            self.move(dialog, DialogState.SPEAKING)
         elif then == "end":
-            self.end(turn)
-        if control not in turn.offer:
+            self.end(dialog)
+        if control not in dialog.offer:
             return False
-        holder = turn.offer[control]
+        holder = dialog.offer[control]
         if holder and not (holder in self.board.claims and control in holder.controls):
             return False
         self._run(holder, control, value)
@@ -390,8 +394,8 @@ class Machine:
         self.board.muted = muted
 
     def stop_listening(self, reason: Reason) -> None:
-        if (dialog := self.board.dialog) and dialog.turn.state is DialogState.LISTENING:
-            self.end(dialog.turns[0], reason)
+        if (chain := self.board.chain) and chain.dialog.state is DialogState.LISTENING:
+            self.end(chain.dialogs[0], reason)
 
     def stop_alerts(self) -> None:
         self.end_all((a for a in self.board.activities if a.type is ActivityType.ALERTS), Reason.STOPPED)

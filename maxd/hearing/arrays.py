@@ -41,3 +41,7 @@ def load_weights(path: Path) -> dict[str, Floats]:
     if version > FORMAT:
         raise MaxdError(f"{path} was written by a later maxd: run `maxd models fetch --force`")
     return weights
+
+
+def pcm(samples: Floats) -> bytes:
+    return np.clip(np.rint(samples * 32768), -32768, 32767).astype("<i2").tobytes()

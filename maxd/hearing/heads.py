@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from maxd.common.extras import require
 from maxd.errors import MaxdError
-from maxd.extras import require
 from maxd.hearing.arrays import Floats, aligned, load_weights
 from maxd.hearing.features import EMBEDDING
 from maxd.models.runtime import onnx_session

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from maxd.extras import require
+from maxd.common.extras import require
 from maxd.hearing.arrays import Floats
 
 

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
+from maxd.focus.causes import Wake
+from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats, pcm
 from maxd.hearing.detector import Detector
 from maxd.hearing.echo import Canceller
 from maxd.hearing.trigger import Candidate, Trigger
@@ -25,20 +26,12 @@ KEPT_HOPS = 40
 
 
 @dataclass(frozen=True)
-class Wake:
-    word: str
-    score: float
-    time: float  # when the word ended
-    spoken: Floats  # up to two seconds that end with the word
-    since: Floats  # from there to the end of the hop
-
-
-@dataclass(frozen=True)
 class Heard:
     samples: Floats  # with the echo removed
     scores: dict[str, float]  # the latest; while all are low they change every fourth hop, to the highest of those
     echo_reduction: float  # dB
-    wake: Wake | None
+    wake: Wake | None = None
+    since_wake: bytes = b""  # from the end of the word to the end of the hop
 
 
 class Hearing:
@@ -100,10 +93,12 @@ class Hearing:
             self._scores = {word: max(scores[word] for scores in results) for word in self.thresholds}
         winner = self._trigger.decide(self._scores, self.thresholds, self._hop, end)
         reduction = self._canceller.reduction if self._canceller else 0.0
-        return Heard(samples, self._scores, reduction, self._wake(winner) if winner else None)
+        return Heard(samples, self._scores, reduction, *(self._wake(winner) if winner else ()))
 
-    def _wake(self, winner: Candidate) -> Wake:
+    def _wake(self, winner: Candidate) -> tuple[Wake, bytes]:
         audio = np.concatenate(self._recent)
         late = winner.rise * HOP_SECONDS + self._detector.lateness[winner.word]
         end = max(0, len(audio) - (self._hop - winner.hop) * HOP - round(late * RATE))
-        return Wake(winner.word, winner.score, winner.time - late, audio[max(0, end - SPOKEN) : end], audio[end:])
+        spoken = audio[max(0, end - SPOKEN) : end]
+        level = float(10 * np.log10(np.square(spoken[-RATE // 2 :]).sum() / (RATE // 2) + 1e-10))
+        return Wake(winner.word, winner.score, level, winner.time - late, pcm(spoken)), pcm(audio[end:])

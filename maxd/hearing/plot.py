@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from maxd.common.text import printable
 from maxd.errors import MaxdError
 from maxd.hearing.arrays import HOP_SECONDS, Floats
 from maxd.hearing.recording import Moment
-from maxd.text import printable
 
 POINTS = 4096  # at most; a longer recording is drawn by the peaks of ever wider stretches
 NEAR = 0.2  # of the threshold

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from maxd import models
 from maxd.bus.interfaces import agent_bus_name
+from maxd.common.files import write_atomically
 from maxd.errors import MaxdError
 from maxd.install import command, entries
 from maxd.install import system as at
@@ -16,7 +17,6 @@ from maxd.install.system import DATA, System
 from maxd.policy.document import Document, explain
 from maxd.policy.load import load_policy
 from maxd.policy.schema import Policy
-from maxd.storage import write_atomically
 
 
 class Agent:

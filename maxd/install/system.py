@@ -6,8 +6,8 @@ import subprocess
 from importlib.resources import files
 from pathlib import Path
 
+from maxd.common.files import write_atomically
 from maxd.errors import MaxdError
-from maxd.storage import write_atomically
 
 DATA = Path(str(files("maxd") / "data"))
 

@@ -8,17 +8,17 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from maxd.bus.follower import Follower, State
+from maxd.bus.follower import State, StateFollower
+from maxd.bus.summary import claims, sections
+from maxd.common.text import printable
 from maxd.monitor.readings import Peak, Readings
-from maxd.summary import claims, sections
-from maxd.text import printable
 
 FLOOR_DB, LOUD_DB, MOST_ECHO_DB = -80, -9, 40
 HEADING, FIGURES, LONGEST_NAME, LONGEST_BAR = 12, 21, 20, 60
 HEALTH = ("Setup", "Agents", "Speaker", "Microphone", "Settings")
 
 
-def summary(follower: Follower) -> list[tuple[str, str]]:
+def summary(follower: StateFollower) -> list[tuple[str, str]]:
     if follower.state is None:
         return [("Waiting", follower.problem or "connecting")]
     health = [(heading, "; ".join(lines)) for heading, lines in sections(follower.state) if heading in HEALTH and lines]
@@ -40,7 +40,7 @@ def why_silent(state: State) -> str:
 class Lines:
     """A line for each change and each peak, and one of levels a second."""
 
-    def __init__(self, follower: Follower, readings: Readings) -> None:
+    def __init__(self, follower: StateFollower, readings: Readings) -> None:
         self._follower, self._readings = follower, readings
         self._said: list[tuple[str, str]] = []
         self._pending: list[tuple[str, str]] = []
@@ -67,7 +67,7 @@ class Lines:
 class Screen:
     """Claims and peaks come and go, so they stand below the meters."""
 
-    def __init__(self, follower: Follower, readings: Readings, console: Console) -> None:
+    def __init__(self, follower: StateFollower, readings: Readings, console: Console) -> None:
         self.live = Live(console=console, screen=True, auto_refresh=False)
         self._follower, self._readings, self._console = follower, readings, console
         self._peaks: deque[Peak] = deque(maxlen=50)

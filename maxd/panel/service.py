@@ -9,7 +9,7 @@ from pathlib import Path
 
 import structlog
 
-from maxd.bus.follower import PATIENCE, Follower
+from maxd.bus.follower import PATIENCE, StateFollower
 from maxd.errors import DaemonUnavailable, InvalidPolicy, MaxdError
 from maxd.panel import gpio
 from maxd.panel.actions import call_for
@@ -27,7 +27,7 @@ log = structlog.get_logger()
 
 
 class Panel:
-    def __init__(self, policy: Policy, follower: Follower) -> None:
+    def __init__(self, policy: Policy, follower: StateFollower) -> None:
         self._policy, self._follower = policy, follower
         self._colours = {id: rgb(agent.colour) for id, agent in policy.agents.items() if agent.colour}
         self._lights = list(lights_of(policy.panel))
@@ -85,7 +85,7 @@ class Service:
 
     def __init__(self, path: Path, bus: str) -> None:
         self._path, self._policy = path, load(path)
-        self._follower, self._trouble = Follower(bus, self._changed), Trouble("daemon")
+        self._follower, self._trouble = StateFollower(bus, self._changed), Trouble("daemon")
         self._panel = Panel(self._policy, self._follower)
         self._signals = asyncio.Queue[int]()
         self._policy_loads: int | None = None

@@ -11,8 +11,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from maxd.common.text import printable
 from maxd.errors import InvalidPolicy, MaxdError
-from maxd.text import printable
 
 MAX_BYTES, MAX_VALUES, MAX_DEPTH = 256 * 1024, 50_000, 20
 NO_BREAK_SPACE = "\xa0".encode()  # it comes with text pasted from a web page

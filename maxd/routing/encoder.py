@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from maxd.common.files import write_atomically
 from maxd.models.runtime import onnx_session
 from maxd.routing.model import TOKENIZER, network_in
-from maxd.storage import write_atomically
 
 Vectors = NDArray[np.float32]
 

@@ -6,11 +6,11 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import from_json as parse_json
 
+from maxd.common.text import printable
 from maxd.errors import InvalidArgument, InvalidPolicy
 from maxd.policy.document import MAX_BYTES, Document, explain
 from maxd.policy.routing import Abilities, ManifestEntry
 from maxd.policy.schema import AgentId
-from maxd.text import printable
 
 
 class Manifest(Abilities):

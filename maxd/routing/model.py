@@ -5,8 +5,8 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
+from maxd.common.extras import require
 from maxd.errors import MaxdError
-from maxd.extras import require
 from maxd.models import model_folder, staging
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"

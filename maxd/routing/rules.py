@@ -10,13 +10,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from maxd.language.commands import POLITENESS, parse_command
 from maxd.policy.routing import Correction, Routing, Urgent
 from maxd.routing.evidence import NEITHER, Evidence, Match
 from maxd.routing.manifest import Manifest
 from maxd.routing.names import Called
 from maxd.routing.phrases import URGENT, mentions, plain, words_of
 from maxd.routing.topics import TOPICS, Signs
-from maxd.sdk.commands import POLITENESS, parse_command
 
 # How like its examples a request must be. Taking a request from every other agent needs more than a passing likeness.
 URGENT_LIKENESS, SENSITIVE_LIKENESS = 0.6, 0.55

@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from maxd.common.text import printable
 from maxd.routing.evidence import POLICY_OWNERS, Evidence, Groups, Match, Profile, Setup
 from maxd.routing.overlap import Overlap
 from maxd.routing.triggers import Corrections, Triggers
-from maxd.text import printable
 
 if TYPE_CHECKING:
     from maxd.routing.meaning import Meaning

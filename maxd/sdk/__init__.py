@@ -1,6 +1,9 @@
 """Write an agent for maxd with asyncio. `docs/agents.md` is the guide."""
 
 from maxd.bus.proxy import Proxy
+from maxd.common.extras import require
+from maxd.common.files import state_folder, write_atomically
+from maxd.common.text import printable
 from maxd.errors import (
     AlreadyRegistered,
     AudioUnavailable,
@@ -13,20 +16,19 @@ from maxd.errors import (
     NotAuthorized,
     WrongState,
 )
-from maxd.extras import require
+from maxd.language.commands import TERMS, Command, parse_command, without_wake_word
+from maxd.language.words import plain_words
 from maxd.sdk.activity import Activity
 from maxd.sdk.agent import Agent, Grants
-from maxd.sdk.commands import Command, parse_command
 from maxd.sdk.dialog import Dialog
 from maxd.sdk.items import Item
 from maxd.sdk.requests import ConsentQuestion, Decline, Outcome, Request
 from maxd.sdk.session import ClaimEnded
 from maxd.sdk.sounds import Sound
 from maxd.sdk.utterance import Endpointing
-from maxd.storage import state_folder, write_atomically
-from maxd.text import printable
 
 __all__ = [
+    "TERMS",
     "Activity",
     "Agent",
     "AlreadyRegistered",
@@ -52,8 +54,10 @@ __all__ = [
     "Sound",
     "WrongState",
     "parse_command",
+    "plain_words",
     "printable",
     "require",
     "state_folder",
+    "without_wake_word",
     "write_atomically",
 ]

@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Mappi
 from dataclasses import dataclass
 from typing import Any, Self
 
+from maxd.common.text import printable
 from maxd.errors import DaemonUnavailable, Denied, MaxdError, NotAuthorized, NotRegistered
 from maxd.sdk.activity import Activity
 from maxd.sdk.claim import Handler
@@ -18,7 +19,6 @@ from maxd.sdk.handlers import Handlers
 from maxd.sdk.items import Items
 from maxd.sdk.session import Session
 from maxd.sdk.sounds import read_stream
-from maxd.text import printable
 
 
 @dataclass(frozen=True)

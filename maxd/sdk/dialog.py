@@ -6,8 +6,8 @@ from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from typing import Any
 
 from maxd.errors import DaemonUnavailable
+from maxd.language.commands import parse_command
 from maxd.sdk.claim import Claim
-from maxd.sdk.commands import parse_command
 from maxd.sdk.requests import Outcome, Request
 from maxd.sdk.session import ClaimEnded, Session
 from maxd.sdk.sounds import Sound

@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 from maxd.bus.interfaces import agent_bus_name
 from maxd.bus.proxy import Proxy
+from maxd.common.text import printable
 from maxd.errors import BusError, DaemonUnavailable, MaxdError
-from maxd.text import printable
 
 log = logging.getLogger("maxd.sdk")
 

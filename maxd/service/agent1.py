@@ -3,7 +3,7 @@
 import socket
 from enum import StrEnum, auto
 
-from maxd.control.directory import Member, Question
+from maxd.core.directory import Member, Question
 from maxd.errors import NotAuthorized, WrongState
 from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Permission, Priority, Reason
 from maxd.policy.sharing import Layer
@@ -45,9 +45,9 @@ class Agent1(Handler):
 
     def request_dialog(self, client: Client, priority: str, options: Options) -> int:
         arguments.options(options)
-        turn = self._machine.request_dialog(client.actor, arguments.term(Priority, priority))
-        self._roster.own(client, turn)
-        return turn.id
+        dialog = self._machine.request_dialog(client.actor, arguments.term(Priority, priority))
+        self._roster.own(client, dialog)
+        return dialog.id
 
     def report_wake(self, client: Client, word: str) -> int:
         return self._core.wake(client.actor, {"kind": "reported", "word": arguments.name(word)}, reported=True).id

@@ -5,7 +5,7 @@ from collections.abc import Coroutine
 from enum import StrEnum, auto
 from typing import Any
 
-from maxd.control import context
+from maxd.core import context
 from maxd.errors import InvalidArgument
 from maxd.policy.sharing import ITEM_NAME
 from maxd.service import arguments
@@ -49,7 +49,7 @@ class Context1(Handler):
         return context.write(self._core, client.actor, *checked, version)
 
     def add_history(self, client: Client, id: int, role: str, text: str, options: Options) -> None:
-        self._core.board.dialog_of(self._claim(client, id))
+        self._core.board.chain_of(self._claim(client, id))
         next_agent = arguments.name_or_nothing(arguments.options(options, next_agent="s").get("next_agent", ""))
         self._core.history.add(Line(client.actor, arguments.term(Role, role), arguments.text(text), next_agent))
         self._core.sweep_soon()

@@ -3,10 +3,10 @@
 from collections.abc import Coroutine
 from typing import Any
 
-from maxd.control import handovers
-from maxd.control.handovers import Request
+from maxd.core import handovers
+from maxd.core.handovers import Request
 from maxd.errors import InvalidArgument, LimitExceeded, NotAuthorized, WrongState
-from maxd.focus.claims import Turn
+from maxd.focus.claims import Dialog
 from maxd.focus.terms import Reason
 from maxd.service import arguments
 from maxd.service.arguments import Options
@@ -25,28 +25,30 @@ class Floor1(Handler):
         self._machine.transfer(self._claim(client, id), agent)
 
     def delegate(self, client: Client, id: int, request: Options) -> None:
-        turn = self._turn(client, id)
+        dialog = self._dialog(client, id)
         given = arguments.options(request, **QUESTION, **HANDOVER)
         targets = given.get("to", [])
         if len(targets) > MAX_TARGETS:
             raise LimitExceeded(f"a request names at most {MAX_TARGETS} agents")
         if not targets and not given.get("text"):
             raise InvalidArgument("give the agents to try, or text for the router to choose by")
-        wanted = self._request(turn, given), [self._other(client, agent) for agent in targets]
-        self._core.spawn(handovers.delegate(self._core, self._machine.suspend(turn), *wanted))
+        wanted = self._request(dialog, given), [self._other(client, agent) for agent in targets]
+        self._core.spawn(handovers.delegate(self._core, self._machine.suspend(dialog), *wanted))
 
     def consult(self, client: Client, id: int, agent: str, request: Options) -> Coroutine[Any, Any, dict[str, Any]]:
-        dialog = self._core.board.dialog
-        being_asked = dialog and dialog.turn.asks_consent and dialog.turns[-2] is self._claim(client, id)
-        turn = dialog.turns[-2] if dialog and being_asked else self._turn(client, id)  # about an earlier consultation
-        question = self._request(turn, arguments.options(request, **QUESTION))
-        return handovers.consult(self._core, turn, self._other(client, agent), question)
+        chain = self._core.board.chain
+        being_asked = chain and chain.dialog.asks_consent and chain.dialogs[-2] is self._claim(client, id)
+        dialog = (
+            chain.dialogs[-2] if chain and being_asked else self._dialog(client, id)
+        )  # about an earlier consultation
+        question = self._request(dialog, arguments.options(request, **QUESTION))
+        return handovers.consult(self._core, dialog, self._other(client, agent), question)
 
     def get_request_audio(self, client: Client, id: int) -> bytes:
-        turn = self._turn(client, id)
-        if not (turn.cause and turn.cause.get("audio")):
+        dialog = self._dialog(client, id)
+        if not (dialog.cause and dialog.cause.get("audio")):
             raise WrongState("this dialog was given no audio")
-        return bytes(self._core.microphone.gate.utterances.get(turn, b""))
+        return bytes(self._core.microphone.gate.utterances.get(dialog, b""))
 
     def decline(self, client: Client, id: int) -> None:
         self._machine.give_back(self._claim(client, id), Reason.DECLINED)
@@ -73,9 +75,9 @@ class Floor1(Handler):
 
     def post_event(self, client: Client, level: int, options: Options) -> int:
         patience = arguments.options(options, wait="d").get("wait", EVENT_PATIENCE)
-        turn = self._machine.post_event(client.actor, level, patience)
-        self._roster.own(client, turn)
-        return turn.id
+        dialog = self._machine.post_event(client.actor, level, patience)
+        self._roster.own(client, dialog)
+        return dialog.id
 
     def terminate(self, client: Client, agent: str) -> None:
         if self._core.directory.launched_by.get(agent) != client.actor or agent not in self._roster.agents:
@@ -84,25 +86,25 @@ class Floor1(Handler):
             raise WrongState(f"{agent} is busy")
         self._roster.terminate(agent)
 
-    def _turn(self, client: Client, id: int) -> Turn:
-        return self._core.board.dialog_of(self._claim(client, id)).turn
+    def _dialog(self, client: Client, id: int) -> Dialog:
+        return self._core.board.chain_of(self._claim(client, id)).dialog
 
     def _other(self, client: Client, agent: str) -> str:
         if agent == client.actor or agent not in self._core.policy.agents:
             raise InvalidArgument(f"the policy has no other agent {arguments.quoted(agent)}")
         return agent
 
-    def _request(self, turn: Turn, given: dict[str, Any]) -> Request:
+    def _request(self, dialog: Dialog, given: dict[str, Any]) -> Request:
         names = dict.fromkeys(given.get("items", []), False) | dict.fromkeys(given.get("writable", []), True)
         if len(names) > MAX_ITEMS:
             raise LimitExceeded(f"a request carries at most {MAX_ITEMS} items")
-        inherited_voice = turn.cause.get("voice", "") if turn.cause else ""
+        inherited_voice = dialog.cause.get("voice", "") if dialog.cause else ""
         request = Request(
             text=arguments.text(given.get("text", "")),
             slots=arguments.json(given.get("slots", "{}"), must_be=dict),
-            audio=given.get("audio", False) and turn in self._core.microphone.gate.utterances,
+            audio=given.get("audio", False) and dialog in self._core.microphone.gate.utterances,
             history=given.get("history", False),
-            items={self._own_item(turn.agent, name): writable for name, writable in names.items()},
+            items={self._own_item(dialog.agent, name): writable for name, writable in names.items()},
             intent=arguments.name_or_nothing(given.get("intent", "")),
             language=arguments.name_or_nothing(given.get("language", "")),
             purpose=arguments.name_or_nothing(given.get("purpose", "")),

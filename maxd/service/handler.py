@@ -4,7 +4,7 @@ Each has a method for each D-Bus method, which runs within one step of the core.
 command. One that has to wait returns a coroutine, and its reply comes when that is done.
 """
 
-from maxd.control.core import Core
+from maxd.core.core import Core
 from maxd.errors import InvalidArgument
 from maxd.focus.claims import Claim
 from maxd.service import arguments

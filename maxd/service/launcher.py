@@ -7,7 +7,7 @@ from dbus_fast import Message, MessageType
 
 from maxd.bus.connection import Connection, to_bus
 from maxd.bus.interfaces import agent_bus_name
-from maxd.control.core import Core
+from maxd.core.core import Core
 
 log = structlog.get_logger()
 

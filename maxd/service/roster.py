@@ -9,10 +9,10 @@ from dbus_fast import Variant
 
 from maxd.audio.messages import Meter
 from maxd.bus.interfaces import variants
-from maxd.control.core import Core
-from maxd.control.directory import Member
+from maxd.core.core import Core
+from maxd.core.directory import Member
 from maxd.errors import AlreadyRegistered, NotAuthorized
-from maxd.focus.claims import Claim, Turn
+from maxd.focus.claims import Claim, Dialog
 from maxd.focus.events import ControlInvoked, DialogStarted, Ended, Event, FloorReturned, FocusChanged
 from maxd.focus.terms import DEVICE, Permission, Reason
 from maxd.policy.users import has_device_rights
@@ -123,19 +123,19 @@ class Roster:
 
     def _tell(self, owner: Client, event: Event) -> None:
         match event:
-            case DialogStarted(turn, cause):
-                owner.signal("DialogStarted", turn.id, cause)
+            case DialogStarted(dialog, cause):
+                owner.signal("DialogStarted", dialog.id, cause)
             case FocusChanged(activity, standing):
                 owner.signal("FocusChanged", activity.id, *standing)
             case ControlInvoked(claim, control, value):
                 owner.signal("ControlInvoked", claim.id, control, {"value": value})
-            case FloorReturned(turn, outcome):
-                owner.signal("FloorReturned", turn.id, outcome)
+            case FloorReturned(dialog, outcome):
+                owner.signal("FloorReturned", dialog.id, outcome)
             case Ended(claim, reason, detail):
                 del owner.claims[claim.id], self._owners[claim]
                 if owner.name in self.clients:
                     owner.signal("Ended", claim.id, reason)
-                    if reason is Reason.DEADLINE and isinstance(claim, Turn) and detail != "wait":
+                    if reason is Reason.DEADLINE and isinstance(claim, Dialog) and detail != "wait":
                         self._missed_deadlines[claim.agent] += 1
                         owner.unresponsive = True
                         owner.ping()
@@ -150,13 +150,13 @@ class Roster:
 
     def watch(self, client: Client) -> None:
         self._watchers.add(client)
-        self._core.microphone.meter = self._meter
+        self._core.meter = self._meter
 
     def _unsubscribe(self, client: Client) -> None:
         self.subscribers.pop(client, None)
         self._watchers.discard(client)
         if not self._watchers:
-            self._core.microphone.meter = None
+            self._core.meter = None
 
     def _meter(self, meter: Meter) -> None:
         signatures = {"levels": "ad", "scores": "a{sd}", "thresholds": "a{sd}", "echo_reduction": "d"}

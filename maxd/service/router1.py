@@ -3,7 +3,7 @@
 from collections.abc import Coroutine
 from typing import Any
 
-from maxd.control.selection import reply_known_to, select
+from maxd.core.selection import reply_known_to, select
 from maxd.routing.manifest import from_json
 from maxd.service import arguments
 from maxd.service.arguments import Options

@@ -25,7 +25,7 @@ from maxd.bus.interfaces import (
     methods,
     to_wire,
 )
-from maxd.control.core import Core
+from maxd.core.core import Core
 from maxd.errors import BusError, LimitExceeded, MaxdError
 from maxd.focus.terms import Reason
 from maxd.service.agent1 import Agent1

@@ -8,8 +8,8 @@ from functools import lru_cache
 from dbus_fast import Variant
 
 from maxd.bus.interfaces import variants
-from maxd.control.core import Core
-from maxd.focus.claims import Activity, Turn
+from maxd.core.core import Core
+from maxd.focus.claims import Activity, Dialog
 
 State = dict[str, Variant]
 
@@ -27,13 +27,15 @@ def describe(core: Core, presence: dict[str, str], missed_deadlines: dict[str, i
         "audio": Variant("a{ss}", {speaker.name: speaker.status, microphone.name: microphone.status}, False),
     }
     # The rest are left out while there is nothing to say.
-    if board.dialog:
-        *hosts, turn = board.dialog.turns
-        state["dialog"] = _turn(turn)
+    if board.chain:
+        *hosts, dialog = board.chain.dialogs
+        state["dialog"] = _dialog(dialog)
         if hosts:
             state["suspended"] = Variant("as", [host.agent for host in hosts])
-        if turn.asks_consent:
-            state["consent"] = Variant("a{sv}", variants({**(turn.cause or {}), "awaits_answer": turn.awaits_answer}))
+        if dialog.asks_consent:
+            state["consent"] = Variant(
+                "a{sv}", variants({**(dialog.cause or {}), "awaits_answer": dialog.awaits_answer})
+            )
     if board.setup:
         state["setup"] = _word(board.setup.actor)
     if engines := board.rules.own_wake_engines:
@@ -52,8 +54,8 @@ def describe(core: Core, presence: dict[str, str], missed_deadlines: dict[str, i
     return state
 
 
-def _turn(turn: Turn) -> Variant:
-    fields = {"id": Variant("u", turn.id, False), "agent": _word(turn.agent), "state": _word(turn.state)}
+def _dialog(dialog: Dialog) -> Variant:
+    fields = {"id": Variant("u", dialog.id, False), "agent": _word(dialog.agent), "state": _word(dialog.state)}
     return Variant("a{sv}", fields, False)
 
 

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from maxd.common.stored import StoredFile
 from maxd.errors import WrongState
 from maxd.policy.sharing import Layer, Sharing, Trust
-from maxd.stored import StoredFile
 
 MAX_RECORDS = MAX_ANSWERS = 200  # for each receiver, so that one agent cannot push another's out
 RECORD_DELAY = 60.0

@@ -15,8 +15,8 @@ from typing import Any
 
 from maxd.bus.connection import Connection
 from maxd.bus.proxy import Proxy
+from maxd.common.files import write_atomically
 from maxd.errors import DaemonUnavailable, MaxdError
-from maxd.storage import write_atomically
 from maxd.testing.room import Room
 
 TIMEOUT = 30.0

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
+from maxd.language.commands import without_wake_word
 from maxd.sdk import Agent, ConsentQuestion, Request
-from maxd.sdk.commands import without_wake_word
 from maxd.testing import simulate, until
 from maxd_agents.assent import yes_or_no
 from maxd_agents.conversation import NOT_UNDERSTOOD, Conversation

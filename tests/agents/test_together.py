@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 import soundfile
 
+from maxd.language.commands import without_wake_word
+from maxd.language.words import plain_words
 from maxd.sdk import Agent
-from maxd.sdk.commands import without_wake_word
-from maxd.sdk.words import plain_words
 from maxd.testing import simulate, until
 from maxd_agents import tones
 from maxd_agents.speech import Speech

@@ -8,7 +8,7 @@ import pytest
 import soundfile
 
 from maxd import errors
-from maxd.audio.gate import BACKLOG_SECONDS, Gate
+from maxd.audio.gate import BACKLOG_SECONDS, MicrophoneGate
 from maxd.audio.messages import Captured
 from maxd.focus.machine import Machine
 from maxd.models import find_model
@@ -193,7 +193,7 @@ async def test_a_stream_that_nobody_reads_is_ended():
     machine = Machine(Policy.model_validate({"agents": {"a": {}}}).rules(), now=0)
     machine.arrive("a")
     machine.listen(turn := machine.wake("a", {}))
-    gate = Gate()
+    gate = MicrophoneGate()
     gate.follow(machine.board, 0)
     stream = gate.open(turn)
     for second in range(BACKLOG_SECONDS + 10):

@@ -21,7 +21,7 @@ def mixer_with(*streams, finish=True):
             theirs.shutdown(socket.SHUT_WR)
         mixer.add(id, ours, rate, channels)
         writers.append(theirs)
-    mixer.set_gains(dict.fromkeys(mixer.voices, 1.0))
+    mixer.set_gains(dict.fromkeys(mixer.streams, 1.0))
     return mixer, writers
 
 
@@ -50,7 +50,7 @@ def test_writes_of_any_size_come_out_bit_exact(sizes):
     writer.shutdown(socket.SHUT_WR)
     out = np.concatenate([*out, play(mixer)]).ravel()
     assert (out[out != 0] * 32768).astype("<i2").tobytes() == data[: len(data) // 4 * 4]
-    assert mixer.voices[0].exhausted
+    assert mixer.streams[0].exhausted
 
 
 @settings(max_examples=30)

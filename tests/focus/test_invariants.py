@@ -97,14 +97,14 @@ class Device(RuleBasedStateMachine):
     @rule(agent=agents, consent=st.booleans())
     def lend(self, agent, consent):
         self.do(self.machine.suspend, self.pick(0))
-        if (turn := self.board.turn) and turn.suspension:
+        if (dialog := self.board.dialog) and dialog.suspension:
             lend = partial(self.machine.lend_for_consent, cause={"button": False}) if consent else self.machine.lend
-            self.do(lend, turn.suspension, agent)
+            self.do(lend, dialog.suspension, agent)
 
-    @precondition(lambda self: self.board.turn and self.board.turn.suspension)
+    @precondition(lambda self: self.board.dialog and self.board.dialog.suspension)
     @rule()
     def resume(self):
-        self.do(self.machine.resume, self.board.turn.suspension, {"outcome": "finished"})
+        self.do(self.machine.resume, self.board.dialog.suspension, {"outcome": "finished"})
 
     @has_claims
     @rule(agent=agents)
@@ -146,7 +146,7 @@ class Device(RuleBasedStateMachine):
     @invariant()
     def there_is_one_front(self):
         foreground = [a for a in self.board.activities if a.standing.focus == "foreground"]
-        assert len(foreground) + bool(self.board.dialog) == bool(self.board.claims)
+        assert len(foreground) + bool(self.board.chain) == bool(self.board.claims)
 
     @invariant()
     def every_claim_is_live_or_has_ended_once(self):
@@ -154,15 +154,15 @@ class Device(RuleBasedStateMachine):
 
     @invariant()
     def one_turn_has_the_floor(self):
-        turns = self.board.dialog.turns if self.board.dialog else []
-        assert all(turn.suspension and gain(turn, self.board, -20) is None for turn in turns[:-1])
-        assert not any(turn.flowing for turn in turns[:-1])
-        lent = [turn.agent for turn in turns if not turn.asks_consent]
+        dialogs = self.board.chain.dialogs if self.board.chain else []
+        assert all(dialog.suspension and gain(dialog, self.board, -20) is None for dialog in dialogs[:-1])
+        assert not any(dialog.flowing for dialog in dialogs[:-1])
+        lent = [dialog.agent for dialog in dialogs if not dialog.asks_consent]
         assert len(set(lent)) == len(lent) <= MAX_DEPTH
 
     @invariant()
     def no_event_waits_for_a_free_floor(self):
-        assert self.board.dialog or self.board.setup or not self.board.waiting
+        assert self.board.chain or self.board.setup or not self.board.waiting
 
     @invariant()
     def owners_know_their_standing(self):
@@ -175,13 +175,13 @@ class Device(RuleBasedStateMachine):
 
     @invariant()
     def an_open_microphone_has_its_cause(self):
-        if turn := self.board.hearing_turn():
+        if dialog := self.board.hearing_dialog():
             assert not self.board.muted
-            assert self.board.dialog.by_user or self.board.allows(turn.agent, Permission.UNPROMPTED_LISTENING)
+            assert self.board.chain.by_user or self.board.allows(dialog.agent, Permission.UNPROMPTED_LISTENING)
 
     @invariant()
     def a_dialog_that_is_not_heard_has_a_deadline(self):
-        if (turn := self.board.turn) and not turn.audible:
+        if (dialog := self.board.dialog) and not dialog.audible:
             assert self.machine.now < self.machine.next_deadline <= self.machine.now + 30
 
 

@@ -40,10 +40,10 @@ def ends(m, until=None):
 @pytest.mark.parametrize(("state", "seconds"), [("started", 2), ("listening", 15), ("thinking", 30), ("speaking", 10)])
 def test_each_state_has_a_deadline_that_repeating_it_does_not_renew(state, seconds):
     m = machine()
-    turn = m.move(m.wake("a", {}), DialogState(state))
+    dialog = m.move(m.wake("a", {}), DialogState(state))
     assert ends(m, seconds - 0.1) == []
-    m.move(turn, DialogState(state))
-    assert ends(m, seconds) == [(turn, "deadline", state)]
+    m.move(dialog, DialogState(state))
+    assert ends(m, seconds) == [(dialog, "deadline", state)]
 
 
 def test_an_agent_can_have_its_own_deadline():
@@ -53,22 +53,22 @@ def test_an_agent_can_have_its_own_deadline():
 
 def test_flowing_speech_stops_both_clocks():
     m = machine()
-    turn = m.move(m.wake("a", {}), SPEAKING)
+    dialog = m.move(m.wake("a", {}), SPEAKING)
     m.set_flowing(True)
     assert ends(m, 1000) == []
     m.set_flowing(False)
     assert ends(m, 1009) == []
-    assert ends(m, 1010) == [(turn, "deadline", "speaking")]
+    assert ends(m, 1010) == [(dialog, "deadline", "speaking")]
 
 
 def test_moving_between_states_does_not_keep_the_floor_for_good():
     m = machine(deadlines={"dialog": 25})
-    turn = m.wake("a", {})
+    dialog = m.wake("a", {})
     for second, state in ((10, LISTENING), (20, THINKING)):
-        m.move(turn, state)
+        m.move(dialog, state)
         assert ends(m, second) == []
-    m.listen(turn)
-    assert ends(m, 25) == [(turn, "deadline", "dialog")]
+    m.listen(dialog)
+    assert ends(m, 25) == [(dialog, "deadline", "dialog")]
 
 
 def test_speaking_has_no_deadline_when_agents_own_their_audio():
@@ -93,7 +93,7 @@ def test_the_user_interrupts_a_follow_up_but_not_their_first_request():
         m.wake("b", {})
     m.move(old, SPEAKING)
     m.listen(old)
-    assert m.wake("b", {}) is m.board.turn
+    assert m.wake("b", {}) is m.board.dialog
 
 
 @pytest.mark.parametrize("how", ["deadline", "button"])
@@ -113,9 +113,9 @@ def test_a_hog_is_refused_for_a_while_but_can_still_be_woken(how):
 
 def test_listening_needs_the_user_or_a_permission():
     m = machine()
-    turn = m.request_dialog("plain", Priority.NORMAL)
+    dialog = m.request_dialog("plain", Priority.NORMAL)
     with pytest.raises(NotAuthorized):
-        m.listen(turn)
+        m.listen(dialog)
     assert "volume_up" in m.listen(m.wake("plain", {}))
 
 
@@ -141,11 +141,11 @@ def test_an_offered_control_has_no_fallback():
     m = machine()
     activity(m, "a", "content", "stop")
     alarm = activity(m, "b", "alerts", "stop")
-    turn = m.wake("a", {})
-    m.listen(turn)
+    dialog = m.wake("a", {})
+    m.listen(dialog)
     m.end(alarm)
-    assert not m.invoke_offered(turn, Control.STOP, None, "speak")
-    assert turn.state is SPEAKING
+    assert not m.invoke_offered(dialog, Control.STOP, None, "speak")
+    assert dialog.state is SPEAKING
 
 
 def test_a_limit_counts_only_unpaused_time():
@@ -204,10 +204,10 @@ def test_too_many_activities_evict_nothing():
 def test_a_permission_taken_away_ends_only_what_relied_on_it():
     m = machine()
     call, music = activity(m, "a", "communication"), activity(m, "a", "content")
-    turn = m.request_dialog("a", Priority.NORMAL)
-    m.listen(turn)
+    dialog = m.request_dialog("a", Priority.NORMAL)
+    m.listen(dialog)
     m.set_rules(rules(agents={"a": {}}))
-    assert ends(m) == [(turn, "policy", ""), (call, "policy", "")]
+    assert ends(m) == [(dialog, "policy", ""), (call, "policy", "")]
     assert m.board.claims == [music]
 
 
@@ -215,12 +215,12 @@ def test_a_bare_stop_is_armed_only_while_something_rings_thinks_or_speaks():
     m = machine()
     activity(m, "a", "content", "stop")
     assert not m.board.armed(Control.STOP)
-    turn = m.wake("a", {})
-    assert {state for state in DialogState if m.move(turn, state) and m.board.armed(Control.STOP)} == {
+    dialog = m.wake("a", {})
+    assert {state for state in DialogState if m.move(dialog, state) and m.board.armed(Control.STOP)} == {
         THINKING,
         SPEAKING,
     }
-    m.end(turn)
+    m.end(dialog)
     activity(m, "a", "alerts")
     assert m.board.armed(Control.STOP)
 
@@ -232,4 +232,4 @@ def test_a_lower_max_level_ends_the_events_above_it_whether_they_wait_or_not():
     m.drain()
     m.set_rules(rules(agents={"a": {"max_level": 3}}))
     assert ends(m) == [(waiting, "policy", ""), (speaking, "policy", "")]
-    assert m.board.turn is low
+    assert m.board.dialog is low

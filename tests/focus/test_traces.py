@@ -90,7 +90,8 @@ class Replay:
         seen |= {
             "stopped": sorted(label[event.claim] for event in events if isinstance(event, Ended)),
             "invoked": [[label[event.claim], event.control] for event in events if isinstance(event, ControlInvoked)],
-            "dialog": board.turn and {"id": label[board.turn], "agent": board.turn.agent, "state": board.turn.state},
+            "dialog": board.dialog
+            and {"id": label[board.dialog], "agent": board.dialog.agent, "state": board.dialog.state},
             "activities": {label[activity]: list(activity.standing) for activity in board.activities},
             "controls": [control for control in board.holders() if control == "stop"],
             "experiences": [list(experience) for experience in board.experiences()],

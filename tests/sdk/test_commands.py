@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from maxd.language.commands import TERMS
+from maxd.language.words import plain_words
 from maxd.sdk import Command, parse_command
-from maxd.sdk.commands import TERMS
-from maxd.sdk.words import plain_words
 
 SAID = {
     "stop": ["Stop.", "Stop, stop!", "Stop the music, please", "Could you turn the music off?", "That\u2019s enough"],

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from maxd.sdk import Agent, Command, parse_command
-from maxd.sdk.words import plain_words
+from maxd.sdk import Agent, Command, parse_command, plain_words
 from maxd_agents.conversation import Assistant, Conversation
 from maxd_agents.music.library import Library, Track
 from maxd_agents.music.player import Player

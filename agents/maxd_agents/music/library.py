@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import soundfile
 
-from maxd.sdk import MaxdError, Sound, printable
-from maxd.sdk.words import plain_words
+from maxd.sdk import MaxdError, Sound, plain_words, printable
 from maxd_agents.music.pieces import PIECES
 
 log = logging.getLogger(__name__)

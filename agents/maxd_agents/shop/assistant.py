@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 
-from maxd.sdk import Agent, Request
-from maxd.sdk.words import plain_words
+from maxd.sdk import Agent, Request, plain_words
 from maxd_agents.assent import yes_or_no
 from maxd_agents.conversation import Assistant, Conversation, excuse, listed
 from maxd_agents.money import spoken_money

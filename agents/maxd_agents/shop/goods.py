@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from maxd.sdk.words import plain_words
+from maxd.sdk import plain_words
 from maxd_agents.conversation import listed
 
 

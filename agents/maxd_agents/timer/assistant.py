@@ -2,8 +2,7 @@
 
 import re
 
-from maxd.sdk import Agent
-from maxd.sdk.words import plain_words
+from maxd.sdk import Agent, plain_words
 from maxd_agents.conversation import Assistant, Conversation
 from maxd_agents.speech import Speech
 from maxd_agents.timer.durations import UNIT, parse_duration, spoken

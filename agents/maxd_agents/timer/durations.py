@@ -2,7 +2,7 @@
 
 import re
 
-from maxd.sdk.words import plain_words
+from maxd.sdk import plain_words
 from maxd_agents.conversation import listed
 
 UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}

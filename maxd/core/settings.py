@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from maxd.common.stored import StoredFile
 from maxd.focus.machine import DEFAULT_VOLUME
 from maxd.policy.fields import Fraction
-from maxd.stored import StoredFile
 
 VOLUME_DELAY = 5.0  # a user turning a knob costs the SD card one write
 

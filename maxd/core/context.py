@@ -4,11 +4,11 @@ import time
 from collections.abc import Collection
 from typing import Any
 
-from maxd.control.consent import permitted
-from maxd.control.core import Core
-from maxd.control.directory import Question
+from maxd.core.consent import permitted
+from maxd.core.core import Core
+from maxd.core.directory import Question
 from maxd.errors import NotAuthorized
-from maxd.focus.claims import Turn
+from maxd.focus.claims import Dialog
 from maxd.policy.sharing import Layer
 from maxd.sharing.items import Grant, Item
 from maxd.sharing.privacy import Flow
@@ -49,7 +49,9 @@ async def write(core: Core, agent: str, name: str, purpose: str, value: str, ver
 async def history(core: Core, agent: str, purpose: str) -> list[dict[str, str]]:
     givers = {agent}
     for giver in dict.fromkeys(line.agent for line in core.history.lines() if line.agent != agent):
-        for flow in await permitted(core, [Flow(giver, agent, Layer.HISTORY, purpose=purpose)], _turn_of(core, agent)):
+        for flow in await permitted(
+            core, [Flow(giver, agent, Layer.HISTORY, purpose=purpose)], _dialog_of(core, agent)
+        ):
             givers.add(giver)
             core.privacy.used(flow)
             core.directory.tell(giver, "Used", "", agent, purpose, "history")
@@ -80,7 +82,7 @@ async def _reach(core: Core, agent: str, name: str, purpose: str, *, write: bool
         core.directory.tell(item.owner, "Used", item.name, agent, purpose, "refused")
         raise refusal
     for flow in flows:
-        if flow.giver not in grant.consented and not await permitted(core, [flow], _turn_of(core, agent)):
+        if flow.giver not in grant.consented and not await permitted(core, [flow], _dialog_of(core, agent)):
             raise refusal
         grant.consented.add(flow.giver)
     if core.items.find(item.reference) is not item or item.grants.get(agent) is not grant:
@@ -108,6 +110,6 @@ def _used(core: Core, item: Item, agent: str, purpose: str, action: str) -> None
         core.directory.tell(item.owner, "Used", item.name, agent, purpose, action)
 
 
-def _turn_of(core: Core, agent: str) -> Turn | None:
-    turn = core.board.turn
-    return turn if turn and turn.agent == agent and not turn.suspension else None
+def _dialog_of(core: Core, agent: str) -> Dialog | None:
+    dialog = core.board.dialog
+    return dialog if dialog and dialog.agent == agent and not dialog.suspension else None

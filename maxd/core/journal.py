@@ -5,7 +5,7 @@ from functools import partial
 
 import structlog
 
-from maxd.control.later import Later
+from maxd.core.later import Later
 from maxd.focus.claims import Activity
 from maxd.focus.events import (
     AlertSilenced,

@@ -10,15 +10,15 @@ from typing import Any
 
 import structlog
 
-from maxd.audio.messages import Cue, Wiring, Woke
+from maxd.audio.messages import CardSettings, Cue, Woke
 from maxd.audio.microphone import Microphone
 from maxd.audio.speaker import Speaker
-from maxd.control.directory import Directory
-from maxd.control.journal import Journal
-from maxd.control.later import Later
-from maxd.control.settings import Settings
+from maxd.core.directory import Directory
+from maxd.core.journal import Journal
+from maxd.core.later import Later
+from maxd.core.settings import Settings
 from maxd.errors import AudioUnavailable, BusError, Denied, InvalidPolicy
-from maxd.focus.claims import Turn
+from maxd.focus.claims import Dialog
 from maxd.focus.events import AlertSilenced, Ended, Event, Granted
 from maxd.focus.floor import Floor
 from maxd.focus.terms import Control, Permission, Reason
@@ -47,6 +47,7 @@ class Core:
         self._later = Later()
         self.journal = Journal(self._later)
         self.reloads = 0
+        self.meter: Any = None
         self.asking = asyncio.Lock()
         """Held while the user is asked for consent."""
         loaded = load_policy(policy_file, system_bus=system_bus)
@@ -56,7 +57,9 @@ class Core:
         self.board = self.machine.board
         self._reference = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self.speaker = Speaker(self._reference[0], self._audio_changed, self._audio_changed)
-        self.microphone = Microphone(self._reference[1], self._audio_changed, self._woke)
+        self.microphone = Microphone(
+            self._reference[1], self._audio_changed, self._woke, lambda meter: self.meter and self.meter(meter)
+        )
         with self.step():
             self._adopt(loaded)
 
@@ -118,11 +121,11 @@ class Core:
 
     def announce(self) -> Sequence[Event]:
         audio = self.policy.audio.enabled
-        self.machine.set_flowing(audio and self.speaker.is_playing(self.board.turn))
+        self.machine.set_flowing(audio and self.speaker.is_playing(self.board.dialog))
         events, board = self.machine.drain(), self.board
         if audio:  # before anyone is told, so that what they are told already holds
             disarmed = frozenset(word for word, control in self._commands.items() if not board.armed(control))
-            self.microphone.follow(board, self.machine.now, self._words, disarmed)
+            self.microphone.follow(board, self.machine.now, self._words, disarmed, bool(self.meter))
             self.speaker.follow(board, self.policy.audio.duck_db)
             for event in events:
                 self._sound(event)
@@ -146,9 +149,9 @@ class Core:
             self._timer = self._loop.call_at(deadline, self._deadline_due)
 
     def _launch_for(self, events: Sequence[Event]) -> None:
-        dialog = self.board.dialog
-        if dialog and dialog.turn.launching and any(isinstance(e, Granted) and e.claim is dialog.turn for e in events):
-            self.launch(dialog.turn.agent, by=dialog.turns[-2].agent if len(dialog.turns) > 1 else "")
+        chain = self.board.chain
+        if chain and chain.dialog.launching and any(isinstance(e, Granted) and e.claim is chain.dialog for e in events):
+            self.launch(chain.dialog.agent, by=chain.dialogs[-2].agent if len(chain.dialogs) > 1 else "")
 
     def _deadline_due(self) -> None:
         self._timer = None
@@ -198,10 +201,10 @@ class Core:
 
     def _wire(self, enabled: bool) -> None:
         audio = self.policy.audio
-        capture = Wiring(
+        capture = CardSettings(
             audio.input, audio.input_channels, audio.input_channel, audio.input_gain_db, audio.echo_cancelling
         )
-        self.speaker.wire(Wiring(audio.output) if enabled else None)
+        self.speaker.wire(CardSettings(audio.output) if enabled else None)
         self.microphone.wire(capture if enabled else None)
         if not enabled:
             self.speaker.close_streams()
@@ -218,7 +221,7 @@ class Core:
         if self.policy.audio.enabled and not self.microphone.health.working:
             raise AudioUnavailable(f"there is no microphone: {self.microphone.status}")
 
-    def wake(self, agent: str, cause: dict[str, object], *, reported: bool = False) -> Turn:
+    def wake(self, agent: str, cause: dict[str, object], *, reported: bool = False) -> Dialog:
         """Call it within a step. The user hears a refusal."""
         if reported:  # first, or an agent without it could sound the refusal
             self.machine.need(agent, Permission.OWN_WAKE_ENGINE)
@@ -235,8 +238,8 @@ class Core:
                 machine.stop_listening(Reason.MICROPHONE_LOST)
 
     def _woke(self, woke: Woke) -> None:
-        if binding := self._bindings.get(woke.word):
-            self.journal.note("word_heard", word=woke.word, score=round(woke.score, 2))
+        if binding := self._bindings.get(woke.wake.word):
+            self.journal.note("word_heard", word=woke.wake.word, score=round(woke.wake.score, 2))
             if isinstance(binding.target, Control):
                 self._command(binding.target)
             else:
@@ -248,13 +251,19 @@ class Core:
                 machine.stop() if control is Control.STOP else machine.invoke(control)
 
     def _wake_by_word(self, agent: str, woke: Woke) -> None:
-        cause: dict[str, object] = {"kind": "wake_word", "word": woke.word, "score": woke.score}
+        cause: dict[str, object] = {
+            "kind": "wake_word",
+            "word": woke.wake.word,
+            "score": woke.wake.score,
+            "level": woke.wake.level,
+            "time": woke.wake.time,
+        }
         if self.board.allows(agent, Permission.WAKE_WORD_AUDIO):
-            cause["audio"] = woke.spoken
+            cause["audio"] = woke.wake.audio
         try:
             with self.step():
-                turn = self.wake(agent, cause)
+                dialog = self.wake(agent, cause)
         except BusError as error:
             self.journal.note("refused", agent=agent, call="wake word", reason=str(error))
         else:
-            self.microphone.gate.begin_with(turn, woke.since)
+            self.microphone.gate.begin_with(dialog, woke.since)

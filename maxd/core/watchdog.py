@@ -10,7 +10,7 @@ BEAT, MISSED_BEATS = 3.0, 2
 BUSY_MESSAGES = 100  # in one beat
 
 
-class Pulse:
+class BusWatchdog:
     """Asks the bus a question at every beat, and closes the connection if it stays unanswered.
 
     Closing frees what is queued for the bus, and ends the claims that nobody could stop any more. Beats are counted

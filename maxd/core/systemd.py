@@ -7,7 +7,7 @@ import socket
 import sys
 from collections.abc import Callable, Mapping
 
-from maxd.text import printable
+from maxd.common.text import printable
 
 JOURNAL = "/run/systemd/journal/socket"
 STATUS_PAUSE = 3.0

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from maxd.errors import WrongState
-from maxd.focus.claims import Activity, Claim, Dialog, Experience, Setup, Standing, Turn
+from maxd.focus.claims import Activity, Chain, Claim, Dialog, Experience, Setup, Standing
 from maxd.focus.rules import Rules
 from maxd.focus.terms import (
     DAEMON_CONTROLS,
@@ -25,11 +25,11 @@ from maxd.focus.terms import (
 
 
 @dataclass
-class Board:
+class FocusState:
     rules: Rules
     volume: float
     muted: bool
-    dialog: Dialog | None = None
+    chain: Chain | None = None
     activities: list[Activity] = field(default_factory=list)
     """By rank: by type, then newest first."""
     statics: dict[Experience, int] = field(default_factory=dict)
@@ -37,24 +37,24 @@ class Board:
     setup: Setup | None = None
     present: set[str] = field(default_factory=set)
     startable: set[str] = field(default_factory=set)
-    waiting: dict[Turn, float] = field(default_factory=dict)
+    waiting: dict[Dialog, float] = field(default_factory=dict)
     """Events that do not have the floor yet, oldest first, and when each gives up."""
     awaited: set[str] = field(default_factory=set)
     """The agents that have yet to say that they are ready, while the daemon recovers from a start."""
 
     @property
-    def turn(self) -> Turn | None:
+    def dialog(self) -> Dialog | None:
         """The turn that has the floor."""
-        return self.dialog.turn if self.dialog else None
+        return self.chain.dialog if self.chain else None
 
     @property
     def claims(self) -> list[Claim]:
         """Every live claim, by rank."""
-        return [*reversed(self.dialog.turns), *self.activities] if self.dialog else [*self.activities]
+        return [*reversed(self.chain.dialogs), *self.activities] if self.chain else [*self.activities]
 
     @property
     def front(self) -> Claim | None:
-        return self.turn or next(iter(self.activities), None)
+        return self.dialog or next(iter(self.activities), None)
 
     @property
     def all_claims(self) -> list[Claim]:
@@ -66,13 +66,13 @@ class Board:
 
     def tried(self) -> set[str]:
         """The agents that must not get the user's latest request, lest it go round in circles."""
-        return self.dialog.tried | {turn.agent for turn in self.dialog.turns} if self.dialog else set()
+        return self.chain.tried | {dialog.agent for dialog in self.chain.dialogs} if self.chain else set()
 
-    def dialog_of(self, claim: Claim) -> Dialog:
+    def chain_of(self, claim: Claim) -> Chain:
         """The dialog in which `claim` has the floor."""
-        if self.dialog is None or (turn := self.dialog.turn) is not claim or turn.suspension:
+        if self.chain is None or (dialog := self.chain.dialog) is not claim or dialog.suspension:
             raise WrongState(f"claim {claim.id} is not a dialog that has the floor")
-        return self.dialog
+        return self.chain
 
     def allows(self, agent: str, permission: Permission) -> bool:
         return permission in self.rules.actors[agent].permissions
@@ -81,7 +81,7 @@ class Board:
         front = self.front
         front_mixability = front.mixability if isinstance(front, Activity) else Mixability.RESTRICTED
         # While the user is asked for consent, no agent gets to say yes through the speaker.
-        hushed = bool(self.awaited) or (isinstance(front, Turn) and front.asks_consent)
+        hushed = bool(self.awaited) or (isinstance(front, Dialog) and front.asks_consent)
         seen: set[ActivityType] = set()
         blocked = False  # the newest of some type, from the front down to here, is nonmixable
         for activity in self.activities:
@@ -99,7 +99,7 @@ class Board:
     def control_order(self) -> list[Claim]:
         """By rank, but alerts before calls, so that "stop" silences an alarm and does not hang up."""
         order: list[Claim] = [*sorted(self.activities, key=lambda activity: activity.type is not ActivityType.ALERTS)]
-        return [turn, *order] if (turn := self.turn) else order
+        return [dialog, *order] if (dialog := self.dialog) else order
 
     def holders(self) -> dict[Control, Claim | None]:
         """Every control that can be invoked, with its holder. The daemon's own have none."""
@@ -113,30 +113,30 @@ class Board:
         """Whether a bare word may invoke `control` now. A stray "stop" must not end music or a request being spoken."""
         if control is not Control.STOP:
             return control in self.holders()
-        if self.turn:
-            return self.turn.state in (DialogState.THINKING, DialogState.SPEAKING)
+        if self.dialog:
+            return self.dialog.state in (DialogState.THINKING, DialogState.SPEAKING)
         return any(a.type is ActivityType.ALERTS and not self.paused(a) for a in self.activities)
 
     def paused(self, claim: Claim) -> bool:
         if isinstance(claim, Activity):
             return claim.held or claim.standing.mixing is Mixing.PAUSE
-        return claim.held or not isinstance(claim, Turn) or claim.suspension is not None
+        return claim.held or not isinstance(claim, Dialog) or claim.suspension is not None
 
     def experiences(self) -> list[Experience]:
         shown = [Experience(a.agent, a.experience) for a in self.activities if a.experience]
-        if (turn := self.turn) and turn.state is not DialogState.STARTED:
-            shown.insert(0, Experience(turn.agent, turn.state))
+        if (dialog := self.dialog) and dialog.state is not DialogState.STARTED:
+            shown.insert(0, Experience(dialog.agent, dialog.state))
         if self.statics:
             shown += sorted(self.statics, key=lambda static: (self.statics[static], static.agent))
         return shown
 
-    def hearing_turn(self) -> Turn | None:
+    def hearing_dialog(self) -> Dialog | None:
         """The turn for which the microphone is open. When the user opens a dialog, that starts before its listen."""
-        if self.dialog is None or self.muted:
+        if self.chain is None or self.muted:
             return None
-        turn = self.dialog.turn
-        waiting = turn.state is DialogState.STARTED and self.dialog.by_user
-        return turn if waiting or turn.state is DialogState.LISTENING else None
+        dialog = self.chain.dialog
+        waiting = dialog.state is DialogState.STARTED and self.chain.by_user
+        return dialog if waiting or dialog.state is DialogState.LISTENING else None
 
     def deadlines(self) -> Iterator[tuple[float, Claim, str]]:
         """When each claim runs out, and the name of that deadline."""
@@ -145,11 +145,11 @@ class Board:
                 yield claim.stopped_at + self.rules.actors[claim.agent].deadlines["stop"], claim, "stop"
         for activity in self.activities:
             yield activity.unpaused.reaches(self.rules.activities[activity.type].limit), activity, "limit"
-        if dialog := self.dialog:
-            first, turn = dialog.turns[0], dialog.turn
-            yield dialog.spent.reaches(self.rules.actors[first.agent].deadlines["dialog"]), first, "dialog"
-            if not turn.audible:
-                name = "launch" if turn.launching else turn.state
-                yield turn.since + self.rules.actors[turn.agent].deadlines[name], turn, name
+        if chain := self.chain:
+            first, dialog = chain.dialogs[0], chain.dialog
+            yield chain.spent.reaches(self.rules.actors[first.agent].deadlines["dialog"]), first, "dialog"
+            if not dialog.audible:
+                name = "launch" if dialog.launching else dialog.state
+                yield dialog.since + self.rules.actors[dialog.agent].deadlines[name], dialog, name
         for event, gives_up in self.waiting.items():
             yield gives_up, event, "wait"

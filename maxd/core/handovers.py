@@ -5,13 +5,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from maxd.control import context
-from maxd.control.consent import permitted, returned
-from maxd.control.core import Core
-from maxd.control.directory import Question
-from maxd.control.selection import select
+from maxd.core import context
+from maxd.core.consent import permitted, returned
+from maxd.core.core import Core
+from maxd.core.directory import Question
+from maxd.core.selection import select
 from maxd.errors import Denied, InvalidArgument, WrongState
-from maxd.focus.claims import Suspension, Turn
+from maxd.focus.claims import Dialog, Suspension
 from maxd.focus.terms import Reason
 from maxd.policy.sharing import Layer
 from maxd.sharing.items import Grant, Item
@@ -111,24 +111,24 @@ async def _try(core: Core, suspension: Suspension, agent: str, request: Request)
             return False, {"outcome": "not_permitted", "agent": agent}
         verdicts = {flow: core.privacy.verdict(flow) for flow in flows}
         with core.step() as machine:
-            turn = machine.lend(suspension, agent)
+            dialog = machine.lend(suspension, agent)
     except (Denied, InvalidArgument) as error:
         return False, {"outcome": Reason.UNAVAILABLE, "agent": agent, "why": str(error)}
 
-    await core.until(lambda: not turn.launching or turn not in core.board.claims)
+    await core.until(lambda: not dialog.launching or dialog not in core.board.claims)
     # A launch takes a while, in which the policy or the user's mind may have changed.
     flows = [flow for flow in flows if core.privacy.verdict(flow) in (True, verdicts[flow])]
     with core.step():
-        if turn in core.board.claims:
-            _introduce(core, host, turn, request, flows)
+        if dialog in core.board.claims:
+            _introduce(core, host, dialog, request, flows)
     await returned(core, suspension)
     if suspension.over or not suspension.returned:
         raise WrongState("the hand-over is over")
     last, reason = suspension.returned  # not `turn`, if that transferred the floor
-    if last is turn and not turn.accepted and reason is Reason.FINISHED:
+    if last is dialog and not dialog.accepted and reason is Reason.FINISHED:
         reason = Reason.DECLINED
-    accepted = last.accepted or last is not turn
-    if turn.cause and not accepted:
+    accepted = last.accepted or last is not dialog
+    if dialog.cause and not accepted:
         for item in request.items:
             item.grants.pop(agent, None)
     result = await _result(core, last.agent, suspension, last.result, request.purpose)
@@ -145,31 +145,31 @@ def _context_flows(giver: str, receiver: str, request: Request) -> list[Flow]:
     return history + [Flow(giver, receiver, Layer.DATA, item.name, request.purpose) for item in request.items]
 
 
-def _introduce(core: Core, host: Turn, turn: Turn, request: Request, flows: list[Flow]) -> None:
+def _introduce(core: Core, host: Dialog, dialog: Dialog, request: Request, flows: list[Flow]) -> None:
     """Call it within a step."""
-    takes = _takes(core, turn.agent) | {Layer.HISTORY, Layer.DATA}
+    takes = _takes(core, dialog.agent) | {Layer.HISTORY, Layer.DATA}
     flows = [flow for flow in flows if flow.layer in takes]
     if not request.can_go_by(flows):
-        return core.machine.end(turn, Reason.DECLINED)
+        return core.machine.end(dialog, Reason.DECLINED)
     layers = {flow.layer for flow in flows}
-    cause = {"kind": "delegation", **request.reveal(flows), "tried": sorted(core.board.tried() - {turn.agent})}
-    cause["offer"] = list(turn.offer)
+    cause = {"kind": "delegation", **request.reveal(flows), "tried": sorted(core.board.tried() - {dialog.agent})}
+    cause["offer"] = list(dialog.offer)
     if Layer.AUDIO in layers:
         utterances = core.microphone.gate.utterances
-        utterances[turn] = utterances.get(host, bytearray())
+        utterances[dialog] = utterances.get(host, bytearray())
     if Layer.HISTORY in layers:
         cause["history"] = context.lines(core, {host.agent})
-        core.directory.tell(host.agent, "Used", "", turn.agent, request.purpose, "history")
+        core.directory.tell(host.agent, "Used", "", dialog.agent, request.purpose, "history")
     for item, writable in request.items.items():
-        item.grants[turn.agent] = Grant(request.purpose, writable, consented={host.agent})
-    cause["items"] = [context.name_for(core, turn.agent, item.reference) for item in request.items] or None
+        item.grants[dialog.agent] = Grant(request.purpose, writable, consented={host.agent})
+    cause["items"] = [context.name_for(core, dialog.agent, item.reference) for item in request.items] or None
     for flow in flows:
         if flow.layer is not Layer.DATA:  # an item is recorded when it is read
             core.privacy.used(flow)
-    return core.machine.introduce(turn, cause)
+    return core.machine.introduce(dialog, cause)
 
 
-async def consult(core: Core, host: Turn, agent: str, request: Request) -> dict[str, Any]:
+async def consult(core: Core, host: Dialog, agent: str, request: Request) -> dict[str, Any]:
     """Asks `agent` behind the scenes. The outcome has the form of a delegation's."""
     deadlines = core.board.rules.actors[agent].deadlines
     if agent not in core.board.present and agent in core.board.startable:
@@ -196,10 +196,10 @@ async def consult(core: Core, host: Turn, agent: str, request: Request) -> dict[
     }
 
 
-async def _result(core: Core, giver: str, to: Turn | Suspension, result: str | None, purpose: str) -> dict[str, Any]:
+async def _result(core: Core, giver: str, to: Dialog | Suspension, result: str | None, purpose: str) -> dict[str, Any]:
     if result is None:
         return {}
-    host = to if isinstance(to, Turn) else to.host
+    host = to if isinstance(to, Dialog) else to.host
     flow = Flow(giver, host.agent, Layer.RESULT, purpose=purpose)
     if not await permitted(core, [flow], to):
         return {"withheld": True}

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import structlog
 from structlog.typing import EventDict, Processor
 
-from maxd.control import systemd
-from maxd.text import printable
+from maxd.common.text import printable
+from maxd.core import systemd
 
 BURST, FAULT_BURST = 200, 10
 LINES_A_SECOND, FAULTS_A_SECOND = 1.0, 1 / 60

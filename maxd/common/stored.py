@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 import structlog
 from pydantic import BaseModel, ValidationError
 
-from maxd.storage import write_atomically
+from maxd.common.files import write_atomically
 
 log = structlog.get_logger()
 

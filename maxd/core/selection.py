@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Collection
 from dataclasses import replace
 
-from maxd.control.core import Core
-from maxd.control.directory import Question
+from maxd.core.core import Core
+from maxd.core.directory import Question
 from maxd.policy.sharing import Layer
 from maxd.routing.router import Choice
 from maxd.sharing.history import Line

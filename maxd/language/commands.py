@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from maxd.sdk.words import plain_words
+from maxd.language.words import plain_words
 
 MAX_LENGTH = 120
 TERMS = (

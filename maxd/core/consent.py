@@ -3,14 +3,14 @@
 import contextlib
 from collections.abc import Sequence
 
-from maxd.control.core import Core
+from maxd.core.core import Core
 from maxd.errors import Denied, WrongState
-from maxd.focus.claims import Suspension, Turn
+from maxd.focus.claims import Dialog, Suspension
 from maxd.policy.sharing import Trust
 from maxd.sharing.privacy import Flow
 
 
-async def permitted(core: Core, flows: Sequence[Flow], within: Turn | Suspension | None) -> list[Flow]:
+async def permitted(core: Core, flows: Sequence[Flow], within: Dialog | Suspension | None) -> list[Flow]:
     """Those of `flows`, all between one pair of agents, that may pass.
 
     The user can be asked only `within` a turn that has the floor, or a hand-over that the caller drives.
@@ -28,7 +28,7 @@ async def permitted(core: Core, flows: Sequence[Flow], within: Turn | Suspension
     return [flow for flow in flows if verdicts[flow] or (verdicts[flow] is None and answer and flow in open_questions)]
 
 
-async def _ask_user(core: Core, flows: list[Flow], within: Turn | Suspension) -> bool | None:
+async def _ask_user(core: Core, flows: list[Flow], within: Dialog | Suspension) -> bool | None:
     """None if nobody answered."""
     sharing, first = core.policy.sharing, flows[0]
     if sharing.asker in (None, first.receiver):
@@ -46,7 +46,7 @@ async def _ask_user(core: Core, flows: list[Flow], within: Turn | Suspension) ->
     }
     try:
         with core.step() as machine:
-            suspension = machine.suspend(within) if isinstance(within, Turn) else within
+            suspension = machine.suspend(within) if isinstance(within, Dialog) else within
     except WrongState:  # it has ended, or is busy with a hand-over that a question would derail
         return None
     try:
