@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from tests.pipewire import private_pipewire
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of some hundred child processes compiles maxd again
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -13,14 +14,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(items):
-    """A sound server and a recogniser keep real time, and lose audio when a virtual machine is held up.
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the demos and the tests with real players")
 
-    Tests with those in them get two more tries, which the summary lists. No other test does.
-    """
-    for item in items:
-        if {"pipewire", "speech_env"} & set(item.fixturenames) or item.path.name == "test_demo.py":
-            item.add_marker(pytest.mark.flaky(reruns=2))
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 @pytest.fixture

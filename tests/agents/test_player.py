@@ -15,6 +15,9 @@ from tests.support import PATIENT, TRUSTED
 PAGE = (Path(__file__).parents[2] / "docs/players.md").read_text()
 
 
+pytestmark = pytest.mark.slow
+
+
 @pytest.fixture
 async def sim():
     async with simulate({"agents": {"player": {}, "other": {}, "voice": TRUSTED}, "deadlines": PATIENT}) as sim:

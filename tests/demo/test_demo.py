@@ -15,6 +15,9 @@ from tests.install.environments import plain_environment
 DEMO = [sys.executable, "-m", "maxd", "demo"]
 
 
+pytestmark = pytest.mark.slow
+
+
 def test_the_scene_happens_with_no_extra_installed(tmp_path):
     python = plain_environment(tmp_path / "venv")
     result = subprocess.run(
