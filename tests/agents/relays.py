@@ -6,7 +6,7 @@ import contextlib
 from maxd.sdk import Agent, Request
 from maxd.testing import simulate, until
 from maxd_agents.conversation import Conversation
-from maxd_agents.phrasebook import Phrasebook, Spoken
+from maxd_agents.conversation.phrasebook import Phrasebook, Spoken
 from maxd_agents.speech import Speech
 from tests.support import PATIENT, pcm, tone
 

@@ -15,8 +15,8 @@ from maxd_agents.chat import assistant, history
 from maxd_agents.chat.__main__ import main
 from maxd_agents.chat.completions import completions_url
 from maxd_agents.conversation import NOT_NOW
-from maxd_agents.relay import TOO_SLOW, UNREACHABLE, WENT_WRONG
-from maxd_agents.web import parse_url
+from maxd_agents.relay.assistant import TOO_SLOW, UNREACHABLE, WENT_WRONG
+from maxd_agents.relay.web import parse_url
 from tests.agents.relays import talking
 from tests.chat_server import ChatServer, chunk, endless, never, respond
 from tests.support import clip

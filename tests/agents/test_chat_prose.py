@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from maxd_agents.prose import LONGEST_SENTENCE, Prose, sentences
+from maxd_agents.relay.prose import LONGEST_SENTENCE, Prose, sentences
 
 CASES = {
     "It costs 3.50 euros. Dr. Lee said so!": ["It costs 3.50 euros.", "Dr Lee said so!"],

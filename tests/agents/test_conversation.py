@@ -8,7 +8,7 @@ import soundfile
 
 from maxd.demo.director import dialog
 from maxd.testing import until
-from maxd_agents import conversation
+from maxd_agents.conversation import conversation
 from maxd_agents.timer import store
 from maxd_agents.timer.assistant import TimerAssistant
 from maxd_agents.timer.timers import Timers

@@ -14,12 +14,12 @@ from maxd.sdk import Agent, ConsentQuestion, Request
 from maxd.testing import simulate, until
 from maxd_agents.assent import yes_or_no
 from maxd_agents.conversation import NOT_UNDERSTOOD, Conversation
+from maxd_agents.conversation.phrasebook import Phrasebook
 from maxd_agents.host import consent
 from maxd_agents.host.assistant import HostAssistant
 from maxd_agents.music import assistant as music
 from maxd_agents.music.library import Library
 from maxd_agents.payment.assistant import PaymentAssistant
-from maxd_agents.phrasebook import Phrasebook
 from maxd_agents.shop import assistant as shop
 from maxd_agents.shop import goods
 from maxd_agents.speech import Speech

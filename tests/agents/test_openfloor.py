@@ -17,7 +17,7 @@ from maxd_agents.conversation import NOT_UNDERSTOOD
 from maxd_agents.openfloor import reading
 from maxd_agents.openfloor.__main__ import main
 from maxd_agents.openfloor.manifest import local_manifest
-from maxd_agents.relay import TOO_SLOW, WENT_WRONG
+from maxd_agents.relay.assistant import TOO_SLOW, WENT_WRONG
 from tests.agents.openfloor_peer import Peer
 from tests.agents.relays import talking
 from tests.chat_server import Server, endless, never, respond

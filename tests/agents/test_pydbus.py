@@ -11,7 +11,7 @@ from maxd.testing import simulate, until
 from tests.support import PATIENT, clip, descriptors, strength, tone
 
 ROOT = Path(__file__).parents[2]
-AGENT = ROOT / "agents/maxd_agents/pydbus_agent.py"
+AGENT = ROOT / "agents/maxd_agents/pydbus_agent/__main__.py"
 WITHOUT_MAXD = "import runpy, sys; sys.modules.update(maxd=None, maxd_agents=None, dbus_fast=None); "
 COMMAND = (sys.executable, "-c", f"{WITHOUT_MAXD}runpy.run_path({str(AGENT)!r}, run_name='__main__')")
 

@@ -11,7 +11,7 @@ from maxd.language.commands import without_wake_word
 from maxd.language.words import plain_words
 from maxd.sdk import Agent
 from maxd.testing import simulate, until
-from maxd_agents import tones
+from maxd_agents.sound import tones
 from maxd_agents.speech import Speech
 from tests.agents.fake_homeassistant import home_assistant
 from tests.chat_server import ChatServer

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from maxd.sdk import Agent, require
-from maxd_agents.command import agent_command
 from maxd_agents.conversation import Assistant
-from maxd_agents.relay_options import relay_options
+from maxd_agents.conversation.command import agent_command
+from maxd_agents.relay.options import relay_options
 from maxd_agents.speech import Speech
 
 KEY_VARIABLE = "MAXD_CHAT_KEY"
@@ -45,8 +45,8 @@ def main(
     from maxd_agents.chat.assistant import ChatAssistant, Model
     from maxd_agents.chat.completions import completions_url
     from maxd_agents.chat.history import History
-    from maxd_agents.relay import Manners
-    from maxd_agents.web import Endpoint, parse_url, read_key
+    from maxd_agents.relay.assistant import Manners
+    from maxd_agents.relay.web import Endpoint, parse_url, read_key
 
     endpoint = Endpoint(completions_url(parse_url(url)), read_key(key_file, KEY_VARIABLE))
     manners = Manners(timeout, follow_up)

@@ -10,11 +10,11 @@ from maxd.sdk import Agent, Dialog
 from maxd_agents.chat.completions import Message, complete
 from maxd_agents.chat.history import History
 from maxd_agents.conversation import Conversation
-from maxd_agents.phrasebook import Spoken
-from maxd_agents.prose import streamed_sentences
-from maxd_agents.relay import Manners, Relay
+from maxd_agents.conversation.phrasebook import Spoken
+from maxd_agents.relay.assistant import Manners, Relay
+from maxd_agents.relay.prose import streamed_sentences
+from maxd_agents.relay.web import Endpoint, RemoteError
 from maxd_agents.speech import Speech
-from maxd_agents.web import Endpoint, RemoteError
 
 LONGEST_ANSWER = 3000  # characters, over three minutes of speech; small models can go round in circles
 CUT_SHORT = "I'll stop there."

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator, Sequence
 from pydantic import BaseModel, Field
 from yarl import URL
 
-from maxd_agents.web import Endpoint, RemoteError, parse, read_body
+from maxd_agents.relay.web import Endpoint, RemoteError, parse, read_body
 
 MAX_STREAM_BYTES = 8 << 20  # a token takes about 250, and a model may reason at length
 PATH = "/chat/completions"

@@ -36,10 +36,10 @@ def main(
     """An agent for maxd that makes the device a voice satellite of Home Assistant."""
     try:
         require("homeassistant", "aioesphomeapi", "aiohttp")
-        from maxd_agents.decoder import require_ffmpeg
         from maxd_agents.homeassistant import identity, server
         from maxd_agents.homeassistant.satellite import Satellite
         from maxd_agents.homeassistant.voice import Voice
+        from maxd_agents.sound.decoder import require_ffmpeg
         from maxd_agents.timer.timers import Timers
 
         require_ffmpeg()

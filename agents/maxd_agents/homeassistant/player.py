@@ -7,7 +7,7 @@ from typing import Any
 from aioesphomeapi import api_pb2 as api
 
 from maxd.sdk import Activity, Agent
-from maxd_agents.decoder import decode_url
+from maxd_agents.sound.decoder import decode_url
 
 RATE, CHANNELS = 48_000, 2
 

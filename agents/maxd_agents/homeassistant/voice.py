@@ -9,12 +9,12 @@ from collections.abc import AsyncGenerator, Iterator
 from aioesphomeapi import api_pb2 as api
 
 from maxd.sdk import Agent, ClaimEnded, Decline, Dialog, Endpointing, MaxdError, Request, printable
-from maxd_agents import tones
-from maxd_agents.decoder import Decoder, Unplayable
 from maxd_agents.homeassistant.link import Link
 from maxd_agents.homeassistant.run import Run
 from maxd_agents.homeassistant.tasks import race
 from maxd_agents.homeassistant.wake_phrase import phrase
+from maxd_agents.sound import tones
+from maxd_agents.sound.decoder import Decoder, Unplayable
 
 log = logging.getLogger(__name__)
 

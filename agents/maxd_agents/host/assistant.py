@@ -5,8 +5,8 @@ from itertools import dropwhile, takewhile
 from typing import Any
 
 from maxd.sdk import Agent, ConsentQuestion, Dialog, Outcome
-from maxd_agents.assent import yes_or_no
 from maxd_agents.conversation import Assistant, Conversation, spoken_name
+from maxd_agents.conversation.assent import yes_or_no
 from maxd_agents.host import consent
 from maxd_agents.speech import Speech
 

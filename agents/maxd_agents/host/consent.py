@@ -4,8 +4,8 @@ import asyncio
 from contextlib import suppress
 
 from maxd.sdk import ConsentQuestion, Denied, NotAuthorized
-from maxd_agents.assent import yes_or_no
 from maxd_agents.conversation import Conversation, listed, spoken_name
+from maxd_agents.conversation.assent import yes_or_no
 
 BUTTON_SECONDS = 15
 MOST_ITEMS = 3

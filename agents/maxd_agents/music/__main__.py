@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from maxd.sdk import Agent
-from maxd_agents.command import agent_command
+from maxd_agents.conversation.command import agent_command
 from maxd_agents.music.assistant import MusicAssistant
 from maxd_agents.music.library import Library
 from maxd_agents.speech import Speech

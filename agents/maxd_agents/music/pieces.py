@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from maxd_agents.tones import RATE, Samples, bell, hertz, pcm, strike
+from maxd_agents.sound.tones import RATE, Samples, bell, hertz, pcm, strike
 
 BARS = 64
 RELEASE = 0.4  # seconds in which one chord gives way to the next

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic.alias_generators import to_camel
 
-from maxd_agents.web import parse
+from maxd_agents.relay.web import parse
 
 TEXT_TYPES = ("text/plain", "text/markdown", "application/ssml+xml")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from maxd_agents.openfloor.reading import Address, Envelope, Manifest, read_envelope
 from maxd_agents.openfloor.writing import Json, Writer
-from maxd_agents.web import Endpoint, RemoteError, read_body
+from maxd_agents.relay.web import Endpoint, RemoteError, read_body
 
 PARTING_SECONDS = 3
 LONGEST_TEXT = 8000  # characters, about nine minutes of speech

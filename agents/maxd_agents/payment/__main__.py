@@ -1,7 +1,7 @@
 """The command `maxd-payment`."""
 
 from maxd.sdk import Agent
-from maxd_agents.command import agent_command
+from maxd_agents.conversation.command import agent_command
 from maxd_agents.payment.assistant import PaymentAssistant
 from maxd_agents.speech import Speech
 

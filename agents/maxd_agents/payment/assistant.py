@@ -2,7 +2,7 @@
 
 from maxd.sdk import Decline, NotAuthorized, Request
 from maxd_agents.conversation import Assistant, Conversation
-from maxd_agents.money import spoken_money
+from maxd_agents.payment.money import spoken_money
 
 LARGEST = 1_000_000  # cents
 PAYING = "Pretending to pay:"

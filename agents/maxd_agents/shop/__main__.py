@@ -1,7 +1,7 @@
 """The command `maxd-shop`."""
 
 from maxd.sdk import Agent
-from maxd_agents.command import agent_command
+from maxd_agents.conversation.command import agent_command
 from maxd_agents.shop.assistant import ShopAssistant
 from maxd_agents.speech import Speech
 

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from maxd.sdk import Agent, Request, plain_words
-from maxd_agents.assent import yes_or_no
 from maxd_agents.conversation import Assistant, Conversation, excuse, listed
-from maxd_agents.money import spoken_money
+from maxd_agents.conversation.assent import yes_or_no
+from maxd_agents.payment.money import spoken_money
 from maxd_agents.shop import goods
 from maxd_agents.speech import Speech
 

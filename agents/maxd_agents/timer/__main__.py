@@ -3,7 +3,7 @@
 import click
 
 from maxd.sdk import Agent, state_folder
-from maxd_agents.command import agent_command
+from maxd_agents.conversation.command import agent_command
 from maxd_agents.speech import Speech
 from maxd_agents.timer.assistant import LONGEST, TimerAssistant
 from maxd_agents.timer.timers import Timers

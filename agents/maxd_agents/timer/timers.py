@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from maxd.sdk import Agent, ClaimEnded, Denied
-from maxd_agents import tones
+from maxd_agents.sound import tones
 from maxd_agents.timer import store
 from maxd_agents.timer.store import Timer
 

@@ -1,42 +1,31 @@
-"""What the reference agents share: listening, obeying, answering aloud, and passing on what is for someone else."""
+"""One dialog in words: listening, obeying, answering aloud, and passing on what is for someone else."""
 
-import asyncio
 import logging
 import re
 import textwrap
 import time
-from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING
 
 from maxd.sdk import (
     TERMS,
-    Agent,
-    Decline,
     Dialog,
     Endpointing,
-    Outcome,
     Request,
     parse_command,
     plain_words,
     printable,
     without_wake_word,
 )
-from maxd_agents import tones
-from maxd_agents.phrasebook import Phrasebook
-from maxd_agents.speech import Speech, SpeechUnavailable
+from maxd_agents.conversation.wording import NOT_NOW, excuse
+from maxd_agents.sound import tones
+from maxd_agents.speech import SpeechUnavailable
+
+if TYPE_CHECKING:
+    from maxd_agents.conversation.assistant import Assistant
 
 log = logging.getLogger(__name__)
-
-NOT_UNDERSTOOD = "Sorry, I didn't understand that."
-NOT_NOW = "I can't do that right now."
-EXCUSES = {
-    "not_permitted": "I don't have permission to pass that on to {agent}.",
-    "unavailable": "Sorry, {agent} isn't available right now.",
-    "deadline": "Sorry, {agent} took too long.",
-    **dict.fromkeys(("no_candidate", "declined", "no_common_layer"), NOT_UNDERSTOOD),
-}
 
 LONGEST_REQUEST = 500  # characters, more than anyone says in one listen
 LONGEST_NOTE = 2000  # the daemon's limit
@@ -45,77 +34,10 @@ AFTERTHOUGHT = Endpointing(patience=1.5)
 LONGEST_GAP = 0.2  # the microphone is shut during recognition; after longer than this, a word may have been lost
 
 
-class Assistant(ABC):
-    """An agent that talks. A subclass deals only in text, wherever that text came from. Build it before connecting."""
-
-    manifest: ClassVar[Mapping[str, Any]] = {}
-    """What it can do, for the router."""
-    terms: Sequence[str] = ()
-    """How requests tend to begin, for the recogniser to favour."""
-    phrases: Sequence[str] = ()
-    """The sentences that its usual answers open with, the most used first."""
-
-    def __init__(self, agent: Agent, speech: Speech) -> None:
-        self.agent, self.speech = agent, speech
-        self.phrasebook = Phrasebook(speech, [*self.phrases, NOT_UNDERSTOOD])
-        agent.on_dialog(self.converse)
-        agent.on_request(self._take_over)
-        if self.manifest:
-            agent.declare(self.manifest)
-
-    @abstractmethod
-    async def understand(self, text: str, conversation: "Conversation") -> bool:
-        """Acts on `text` and answers it. False, with nothing done or said, if it is no request for this agent."""
-
-    async def fulfil(self, request: Request, conversation: "Conversation") -> object:
-        """Serves what another agent handed over, and returns the result for it. Raises `Decline`."""
-        text = request.text[:LONGEST_REQUEST]
-        if not text or not (await conversation.dialog.obey(text) or await self.understand(text, conversation)):
-            raise Decline
-        return conversation.result
-
-    async def welcome_back(self, outcome: Outcome, conversation: "Conversation") -> None:  # noqa: B027
-        """Another agent has finished a request that this one passed on."""
-
-    def bid_by(self, confidence: Callable[[str], float]) -> None:
-        """For an assistant that can tell from the text alone how well it would do. It can obey any command."""
-        self.agent.on_bid(lambda request: 1 if parse_command(request.text, ["snooze"]) else confidence(request.text))
-
-    async def serve(self) -> None:
-        """Runs for as long as the agent is registered."""
-        await self.phrasebook.prepare()
-        await asyncio.Event().wait()
-
-    async def converse(self, dialog: Dialog, text: str | None = None) -> None:
-        """Serves one request: `text` if it has been heard already, else what the user says now."""
-        await Conversation(self, dialog).serve(text)
-
-    async def _take_over(self, dialog: Dialog, request: Request) -> object:
-        await dialog.think()  # the first sentence may take longer than the deadline to accept
-        conversation = Conversation(self, dialog)
-        async with conversation.owning_up():
-            return await self.fulfil(request, conversation)
-
-
-def excuse(outcome: Outcome) -> str:
-    """What to tell the user of a hand-over that did not finish."""
-    wording = EXCUSES.get(outcome.kind, "Sorry, something went wrong with {agent}.")
-    return wording.format(agent=f"the {spoken_name(outcome.agent)} agent")
-
-
-def spoken_name(name: str) -> str:
-    """Another agent chose `name`, so it gets no punctuation, and too few words to pass for a sentence of ours."""
-    return " ".join(re.findall(r"[^\W_]+", name)[:3])[:32]
-
-
-def listed(things: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
-
-
 class Conversation:
     """One dialog, in words."""
 
-    def __init__(self, assistant: Assistant, dialog: Dialog, *, noted: bool = True) -> None:
+    def __init__(self, assistant: "Assistant", dialog: Dialog, *, noted: bool = True) -> None:
         self._assistant, self.dialog, self._noted = assistant, dialog, noted
         self.voice: str = dialog.cause.get("voice", "")
         """The voice that the agent which handed over asked for, if any."""

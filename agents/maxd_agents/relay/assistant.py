@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from maxd.sdk import Agent, Denied, Dialog, NotAuthorized, parse_command, plain_words, printable
 from maxd_agents.conversation import LONGEST_REQUEST, NOT_NOW, Assistant, Conversation
+from maxd_agents.relay.web import RemoteError, Unreachable
 from maxd_agents.speech import Speech
-from maxd_agents.web import RemoteError, Unreachable
 
 log = logging.getLogger(__name__)
 

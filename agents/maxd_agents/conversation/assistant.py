@@ -1,0 +1,71 @@
+"""The base class of an agent that talks."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar
+
+from maxd.sdk import (
+    Agent,
+    Decline,
+    Dialog,
+    Outcome,
+    Request,
+    parse_command,
+)
+from maxd_agents.conversation.conversation import LONGEST_REQUEST, Conversation
+from maxd_agents.conversation.phrasebook import Phrasebook
+from maxd_agents.conversation.wording import NOT_UNDERSTOOD
+from maxd_agents.speech import Speech
+
+
+class Assistant(ABC):
+    """An agent that talks. A subclass deals only in text, wherever that text came from. Build it before connecting."""
+
+    manifest: ClassVar[Mapping[str, Any]] = {}
+    """What it can do, for the router."""
+    terms: Sequence[str] = ()
+    """How requests tend to begin, for the recogniser to favour."""
+    phrases: Sequence[str] = ()
+    """The sentences that its usual answers open with, the most used first."""
+
+    def __init__(self, agent: Agent, speech: Speech) -> None:
+        self.agent, self.speech = agent, speech
+        self.phrasebook = Phrasebook(speech, [*self.phrases, NOT_UNDERSTOOD])
+        agent.on_dialog(self.converse)
+        agent.on_request(self._take_over)
+        if self.manifest:
+            agent.declare(self.manifest)
+
+    @abstractmethod
+    async def understand(self, text: str, conversation: Conversation) -> bool:
+        """Acts on `text` and answers it. False, with nothing done or said, if it is no request for this agent."""
+
+    async def fulfil(self, request: Request, conversation: Conversation) -> object:
+        """Serves what another agent handed over, and returns the result for it. Raises `Decline`."""
+        text = request.text[:LONGEST_REQUEST]
+        if not text or not (await conversation.dialog.obey(text) or await self.understand(text, conversation)):
+            raise Decline
+        return conversation.result
+
+    async def welcome_back(self, outcome: Outcome, conversation: Conversation) -> None:  # noqa: B027
+        """Another agent has finished a request that this one passed on."""
+
+    def bid_by(self, confidence: Callable[[str], float]) -> None:
+        """For an assistant that can tell from the text alone how well it would do. It can obey any command."""
+        self.agent.on_bid(lambda request: 1 if parse_command(request.text, ["snooze"]) else confidence(request.text))
+
+    async def serve(self) -> None:
+        """Runs for as long as the agent is registered."""
+        await self.phrasebook.prepare()
+        await asyncio.Event().wait()
+
+    async def converse(self, dialog: Dialog, text: str | None = None) -> None:
+        """Serves one request: `text` if it has been heard already, else what the user says now."""
+        await Conversation(self, dialog).serve(text)
+
+    async def _take_over(self, dialog: Dialog, request: Request) -> object:
+        await dialog.think()  # the first sentence may take longer than the deadline to accept
+        conversation = Conversation(self, dialog)
+        async with conversation.owning_up():
+            return await self.fulfil(request, conversation)

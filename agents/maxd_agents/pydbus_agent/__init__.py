@@ -1,0 +1,1 @@
+"""An agent in one file, on plain pydbus."""

@@ -1,0 +1,1 @@
+"""Sound other than speech: tones, and what is fetched from a URL."""
