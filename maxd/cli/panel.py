@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from maxd import extras
 from maxd.cli.options import bus_option, config_option
+from maxd.common import extras
 from maxd.core import logs
 from maxd.policy.boards import read_policy
 from maxd.policy.document import Document
