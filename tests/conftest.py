@@ -1,11 +1,16 @@
+import contextlib
 import os
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.pipewire import private_pipewire
+from tests.shared_device import SharedDevice
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin, in every process that imports numpy
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of some hundred child processes compiles maxd again
 
 settings.register_profile(
@@ -28,3 +33,9 @@ def pytest_collection_modifyitems(config, items):
 def pipewire():
     with private_pipewire() as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def shared_device():
+    with tempfile.TemporaryDirectory(prefix="maxd-") as folder, contextlib.ExitStack() as stack:
+        yield SharedDevice(Path(folder), stack)

@@ -1,5 +1,6 @@
 """A private PipeWire, through which PortAudio has real, paced devices on a machine with no sound card."""
 
+import asyncio
 import contextlib
 import os
 import subprocess
@@ -43,9 +44,19 @@ class PipeWire:
 
     def say(self, path):
         """Plays a file into the microphone, and returns the player's process."""
-        player = self._spawn(*self._urgent, "pw-play", "--target", "0", "-P", "{node.name=voice}", path)
-        self._retry("pw-link", "voice:output_MONO", "microphone:input_MONO")
+        name = f"voice{len(self._processes)}"  # the server may not yet have seen the last player go
+        player = self._spawn(*self._urgent, "pw-play", "--target", "0", "-P", f"{{node.name={name}}}", path)
+        self._retry("pw-link", f"{name}:output_MONO", "microphone:input_MONO")
         return player
+
+    async def say_until(self, path, condition):
+        """Repeats a sound, as a user would. A card does not wait for a busy machine, so a part may be lost."""
+        async with asyncio.timeout(30):
+            while not condition():
+                player = self.say(path)
+                while player.poll() is None and not condition():
+                    await asyncio.sleep(0.02)
+                player.kill()
 
     @contextlib.contextmanager
     def recording(self):

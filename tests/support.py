@@ -1,6 +1,7 @@
 """What the tests of a running daemon share."""
 
 import asyncio
+import contextlib
 import os
 import signal
 from importlib.resources import files
@@ -46,6 +47,17 @@ async def read(stream, seconds=None):
         while seconds is None or len(data) < seconds * 32000:
             if not (chunk := await asyncio.get_running_loop().sock_recv(stream, 1 << 16)):
                 break
+            data += chunk
+    return data
+
+
+async def unread(sim, stream):
+    """What has come on a microphone stream so far. After `room.say`, that includes all that was said."""
+    await sim.state()  # the daemon answers after it has passed on what it had heard
+    stream.setblocking(False)
+    data = b""
+    with contextlib.suppress(BlockingIOError):
+        while chunk := stream.recv(1 << 16):
             data += chunk
     return data
 

@@ -102,6 +102,7 @@ class Capture:
                 self._reference.feed(packet)
             for hop, hop_time in hops.split(block, time):
                 self._hear(hop, hop_time, block)
+            device.acknowledge()
             frames += len(block)
             if block[:, self._settings.channel].any():
                 last_signal = frames

@@ -11,6 +11,7 @@ import socket
 import struct
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Protocol
@@ -34,6 +35,8 @@ RATES = (48000, 44100, 32000, 16000, 96000, 24000, 22050, 8000)
 
 HIGHEST_RATE = 192000  # beyond it, what is played does not fit through the socket to the echo canceller
 
+CLOCK_MEMORY = 0.5  # seconds of audio that came at its own pace, after which a card's later times are believed
+
 ROOM = "room:"
 ROOM_RATE, ROOM_CHANNELS = 48000, 2
 ROOM_TIME = struct.Struct("<d")
@@ -47,6 +50,9 @@ class Device(Protocol):
 
     def start(self, exchange: Exchange) -> None: ...
 
+    def acknowledge(self) -> None:
+        """Says that a captured block has been heard. A simulated room waits for that; a card cannot."""
+
 
 def open_device(direction: str, settings: CardSettings) -> Device:
     """`direction` is "input" or "output". Raises `AudioUnavailable`."""
@@ -54,21 +60,27 @@ def open_device(direction: str, settings: CardSettings) -> Device:
 
 
 class CaptureClock:
-    """When each of a card's blocks was captured. Mute and the gate judge samples by this, so in doubt it errs early."""
+    """When each of a card's blocks was captured. Mute and the gate judge samples by this, so in doubt it errs early.
+
+    After a hold-up, a sound server passes off what it had queued as new. But no block can have begun before the end of
+    the block before it. So each recent block gives a time for this one, as if no audio had been lost in between, and
+    the earliest is taken. Neither a hold-up nor the burst of queued blocks after it makes the clock forget.
+    """
 
     def __init__(self) -> None:
-        self._called = self._reported = self._latest = math.inf
+        self._called, self._age, self._position = math.inf, 0.0, 0.0
+        self._origins: deque[tuple[float, float]] = deque()
+        """The clock's age at each recent block, and when the stream began if that block's time is true."""
 
     def stamp(self, now: float, lead: float) -> float:
         period = PERIODS["input"]
-        waited, self._called = now - self._called, now
-        # After a hold-up, a sound server passes off what it had queued as new. That follows on from the block before.
-        self._latest = (self._reported if waited > 2 * period else self._latest) + period
-        self._reported = now + min(lead, -period)  # a whole block has been captured, whatever the driver reports
-        captured = min(self._reported, self._latest)
-        if period / 2 < waited <= 2 * period:  # a block that had to be waited for holds the last of the queue
-            self._latest = math.inf
-        return captured
+        self._age += min(max(now - self._called, 0), period)
+        self._called, self._position = now, self._position + period
+        reported = now + min(lead, -period)  # a whole block has been captured, whatever the driver reports
+        self._origins.append((self._age, reported - self._position))
+        while self._origins[0][0] < self._age - CLOCK_MEMORY:
+            self._origins.popleft()
+        return min(origin for _, origin in self._origins) + self._position
 
 
 class Card:
@@ -124,6 +136,9 @@ class Card:
     def start(self, exchange: Exchange) -> None:
         self._exchange = exchange
         self._stream.start_stream()
+
+    def acknowledge(self) -> None:
+        pass
 
     def _callback(self, data: bytes | None, _: int, times: Mapping[str, float], status: int) -> tuple[Any, int]:
         if not self._called:
@@ -193,6 +208,9 @@ class RoomDevice:
 
     def start(self, exchange: Exchange) -> None:
         threading.Thread(target=self._run, args=[exchange], daemon=True).start()
+
+    def acknowledge(self) -> None:
+        self._socket.send(b"\1")
 
     def _run(self, exchange: Exchange) -> None:
         while packet := self._socket.recv(1 << 16):

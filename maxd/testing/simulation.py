@@ -20,6 +20,7 @@ from maxd.errors import DaemonUnavailable, MaxdError
 from maxd.testing.room import Room
 
 TIMEOUT = 30.0
+STATE_PAUSE = 0.02  # between two looks at the state, each of which keeps three processes busy
 
 BUS_CONFIG = """<busconfig>
   <listen>unix:path={socket}</listen>
@@ -110,8 +111,10 @@ class Simulation:
         await until(serves)
 
     async def reload(self, policy: Mapping[str, Any]) -> None:
+        """Returns once the speaker and the microphone are open under the new policy, or have failed."""
         self.write_policy(policy)
         await self.device("Reload")
+        await self.until(lambda state: "starting" not in state["audio"].values())
 
     async def connect(self, agent: str | None = None) -> Peer:
         """A new connection, registered as `agent` if one is given."""
@@ -136,7 +139,9 @@ class Simulation:
         async def holds() -> object:
             nonlocal state
             with contextlib.suppress(DaemonUnavailable):
-                return condition(state := await self.state())
+                if condition(state := await self.state()):
+                    return True
+            await asyncio.sleep(STATE_PAUSE)
             return False
 
         try:

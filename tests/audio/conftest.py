@@ -1,6 +1,5 @@
 import pytest
 
-from maxd.testing import simulate
 from tests.support import PATIENT, TRUSTED
 
 
@@ -11,7 +10,7 @@ def policy():
 
 
 @pytest.fixture
-async def sim(policy):
-    async with simulate(policy) as simulation:
+async def sim(shared_device, policy):
+    async with shared_device.lend(policy) as simulation:
         await simulation.device("SetVolume", 1.0)
         yield simulation

@@ -1,7 +1,10 @@
 """Who hears what. Tones of different pitch stand for different things said."""
 
 import asyncio
+import itertools
 import shutil
+import signal
+import time
 
 import numpy as np
 import pytest
@@ -14,7 +17,7 @@ from maxd.focus.machine import Machine
 from maxd.models import find_model
 from maxd.policy.schema import Policy
 from maxd.testing import until
-from tests.support import PATIENT, clip, floats, hum, pcm, read, strength, tone
+from tests.support import PATIENT, clip, floats, hum, kill_child, pcm, read, strength, tone, unread
 
 
 def pitches(data):
@@ -22,7 +25,7 @@ def pitches(data):
 
 
 async def say(sim, pitch):
-    await sim.room.say(np.concatenate([tone(0.3, pitch), np.zeros(4000)]))
+    await sim.room.say(tone(0.3, pitch))
 
 
 async def test_a_slow_agent_gets_everything_after_the_wake_word_once_and_nothing_before(sim):
@@ -61,34 +64,70 @@ async def test_nothing_said_in_another_state_reaches_the_agent(sim):
     with pytest.raises(errors.WrongState):
         await a.agent("OpenMicrophone", dialog)
     await sim.room.say(tone(0.4, 800))
-    await asyncio.sleep(0.05)
     await a.agent("Listen", dialog)
     stream = await a.agent("OpenMicrophone", dialog)
     await say(sim, 1200)
-    heard = await read(stream, 0.4)
+    heard = await unread(sim, stream)
     await a.agent("Speak", dialog)
     await say(sim, 1600)
     assert pitches(heard + await read(stream)) == {1200}
 
 
+async def test_no_sample_spoken_while_muted_reaches_an_agent(sim):
+    """The voice is a ramp, so each sample that an agent gets tells when it was spoken."""
+    a, sim.room.hiss = await sim.connect("a"), 0
+    call, *_ = await a.agent("RequestActivity", "communication", "restricted", {})
+    ramp = np.arange(32000)
+    checked = 0
+    while checked < 8000:  # on a busy machine, one ramp may pass with little of it muted
+        with await a.agent("OpenMicrophone", call) as stream:
+            saying, muted = asyncio.create_task(sim.room.say(ramp / 32768)), []
+            for seconds, held_up in itertools.cycle([(0.25, False), (0.03, False), (0.2, True), (0.11, False)]):
+                await asyncio.sleep(0.2)
+                await sim.device("SetMuted", True)
+                start = time.monotonic()
+                kill_child(sim, "capture", signal.SIGSTOP if held_up else signal.SIGCONT)
+                await asyncio.sleep(seconds)
+                muted.append((start, time.monotonic()))
+                await sim.device("SetMuted", False)
+                kill_child(sim, "capture", signal.SIGCONT)
+                if saying.done():
+                    break
+            heard = np.frombuffer(await unread(sim, stream), "<i2")
+        if len(sounding := np.flatnonzero(heard)) > 1000:
+            # A call's stream keeps time, so one offset places all of it.
+            spoken_at = saying.result() + (np.arange(len(heard)) - np.median(sounding - heard[sounding])) / 16000
+            for start, end in muted:
+                private = heard[(spoken_at >= start) & (spoken_at < end)]
+                assert not private.any()
+                checked += len(private)
+
+
 @pytest.mark.parametrize("state", ["started", "Listen", "Think", "Speak"])
-async def test_mute_lets_nothing_out_and_the_next_wake_works(sim, state):
-    a, b = await sim.connect("a"), await sim.connect("b")
+async def test_a_dialog_gets_nothing_of_what_was_said_while_muted(sim, state):
+    a, sim.room.hiss = await sim.connect("a"), 0
     dialog = await sim.device("Wake", "a")
     if state != "started":
         await a.agent(state, dialog)
     await say(sim, 400)
     await sim.device("SetMuted", True)
-    await sim.room.say(clip("hey-jarvis"))
     await say(sim, 800)
     with pytest.raises(errors.NoSuchClaim if state == "Listen" else errors.Denied):
         await a.agent("Listen", dialog)
     await sim.device("SetMuted", False)
-    if state != "Listen":
-        await a.agent("Listen", dialog)
-        assert pitches(await read(await a.agent("OpenMicrophone", dialog), 0.3)) == set()
-        await a.agent("End", dialog)
-    assert "word_heard" not in sim.log()
+    if state == "Listen":
+        dialog = await sim.device("Wake", "a")
+    await a.agent("Listen", dialog)
+    assert not any(await read(await a.agent("OpenMicrophone", dialog), 0.3))
+
+
+async def test_a_wake_word_is_not_heard_while_muted_and_is_heard_afterwards(sim):
+    b = await sim.connect("b")
+    await sim.device("SetMuted", True)
+    await sim.room.say(clip("hey-jarvis"))
+    await sim.device("SetMuted", False)
+    await sim.room.say(np.zeros(8000))
+    assert "dialog" not in await sim.state() and "word_heard" not in sim.log()
     await sim.room.say(clip("hey-jarvis"))
     assert (await b.signal("DialogStarted"))[1]["word"] == "hey_jarvis"
 
@@ -108,7 +147,7 @@ async def test_a_call_hears_silence_while_muted_or_behind_a_dialog(sim):
     await say(sim, 1200)
     await sim.device("SetMuted", False)
     await say(sim, 1600)
-    assert pitches(await read(stream, 2.3)) == {400, 1600}
+    assert pitches(await unread(sim, stream)) == {400, 1600}
 
 
 @pytest.mark.parametrize("policy", [{"deadlines": PATIENT, "agents": {"own": {"allow": "own_wake_engine"}, "b": {}}}])
@@ -130,7 +169,7 @@ async def test_an_agent_with_its_own_wake_engine(sim, policy):
     dialog = await own.agent("ReportWake", "computer")
     assert await own.signal("DialogStarted") == [dialog, {"kind": "reported", "word": "computer"}]
     await say(sim, 1600)
-    heard = await read(stream, 2.3)
+    heard = await unread(sim, stream)
     await sim.reload(policy | {"agents": {"own": {}}})
     assert await own.signal("Ended") == [dialog, "policy"]
     assert pitches(heard + await read(stream)) == {400, 1600}
@@ -174,18 +213,17 @@ async def test_reload_reads_a_model_that_was_repaired_or_replaced(sim, policy):
         shutil.copy(find_model(word, sim.folder), model)
         await sim.device("Reload")
         await sim.until(lambda state: state["audio"]["microphone"] == "ok")
-        await sim.room.say(np.zeros(24000))
+        await sim.room.say(np.zeros(16000))
         await sim.room.say(clip(word))
         await b.agent("End", (await b.signal("DialogStarted"))[0])
 
 
 async def test_channel_and_gain_are_the_policys(sim, policy):
     await sim.reload(policy | {"audio": {"chime": False, "input_channel": 1, "input_gain_db": -6.0206}})
-    await sim.until(lambda state: state["audio"]["microphone"] == "ok")
     a = await sim.connect("a")
     await a.agent("Listen", dialog := await sim.device("Wake", "a"))
     await say(sim, 800)
-    heard = floats(await read(await a.agent("OpenMicrophone", dialog), 0.5))
+    heard = floats(await unread(sim, await a.agent("OpenMicrophone", dialog)))
     assert strength(heard, 800) == pytest.approx(0.125, abs=0.005)
 
 

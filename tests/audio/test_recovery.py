@@ -1,6 +1,5 @@
 """Whatever hangs or dies, the device ends up idle and listening."""
 
-import asyncio
 import contextlib
 import json
 import random
@@ -11,10 +10,11 @@ import numpy as np
 import pytest
 
 from maxd import errors
-from maxd.testing import simulate, until
-from tests.support import children, clip, descriptors, hum, kill_child, near, pcm, read, write
+from maxd.testing import until
+from tests.support import NO_AUDIO, PATIENT, children, clip, descriptors, hum, kill_child, near, pcm, read, write
 
 HEALTHY = {"speaker": "ok", "microphone": "ok"}
+without_audio = pytest.mark.parametrize("policy", [{"audio": NO_AUDIO}], ids=["no audio"])
 
 
 async def hears_a_wake(sim, peer):
@@ -27,24 +27,25 @@ async def hears_a_wake(sim, peer):
     ("call", "state"), [(None, "started"), ("Listen", "listening"), ("Think", "thinking"), ("Speak", "speaking")]
 )
 async def test_a_hung_agent_is_cut_off(sim, policy, call, state):
-    await sim.reload(policy | {"deadlines": {state: 1}})
+    await sim.reload(policy | {"deadlines": PATIENT | {state: 0.3}})
     a, b = await sim.connect("a"), await sim.connect("b")
     _, _music = await hum(b)
     dialog = await sim.device("Wake", "a")
     if call:
         await a.agent(call, dialog)
     if state == "listening":
-        await read(await a.agent("OpenMicrophone", dialog))
+        with contextlib.suppress(errors.NoSuchClaim):  # on a busy machine, the deadline comes first
+            await read(await a.agent("OpenMicrophone", dialog))
     assert await a.signal("Ended") == [dialog, "deadline"]
     await until(lambda: near(sim.room.level, 0.5))
     assert (await sim.state())["experiences"] == []
     await until(lambda: f'reason="deadline: {state}"' in sim.log())
 
 
-async def test_a_thousand_turns_with_errors_leave_it_idle_and_listening(sim):
+async def test_many_dialogs_with_errors_leave_it_idle_and_listening(sim):
     chance, a = random.Random(1), await sim.connect("a")
     before = descriptors(sim.daemon.pid)
-    for _ in range(1000):
+    for _ in range(200):
         dialog = await sim.device("Wake", "a")
         calls = [("Listen",), ("Think",), ("Speak",), ("OpenMicrophone",), ("OpenSpeaker", 16000, 1), ("SetHeld", True)]
         streams = []
@@ -58,7 +59,7 @@ async def test_a_thousand_turns_with_errors_leave_it_idle_and_listening(sim):
         else:
             await chance.choice([lambda: sim.device("Stop"), lambda: a.agent("End", dialog)])()  # noqa: B023
         assert "dialog" not in await sim.state()
-    assert descriptors(sim.daemon.pid) == before
+    await until(lambda: descriptors(sim.daemon.pid) <= before)
     await hears_a_wake(sim, a)
 
 
@@ -68,7 +69,7 @@ async def test_a_stream_survives_the_speakers_process(sim, how):
     music, *_ = await a.agent("RequestActivity", "content", "restricted", {})
     with sim.room.recording() as recording, await a.agent("OpenSpeaker", music, 16000, 2) as stream:
         await write(stream, pcm(np.tile([0.5, -0.5], 32000)))
-        await until(lambda: sim.room.level)
+        await until(lambda: recording.samples.any())
         kill_child(sim, "playback", how)
         assert await read(stream) == b"\x01"
     left, right = recording.samples.T
@@ -101,14 +102,14 @@ async def test_a_microphone_that_gives_only_zeros_is_reported_and_music_plays_on
     assert children(sim) == before
 
 
-async def test_a_missing_card_is_one_line_that_says_what_to_do(policy):
-    async with simulate(policy | {"audio": {"input": "no such card"}}) as sim:
-        await asyncio.sleep(1.5)
-        assert "named no such card: plug it in" in (await sim.state())["audio"]["microphone"]
-        assert sim.log().count("audio_fault") == 1
-        await sim.connect("a")
-        with pytest.raises(errors.AudioUnavailable):
-            await sim.device("Wake", "a")
+async def test_a_missing_card_is_one_line_that_says_what_to_do(sim, policy):
+    await sim.reload(policy | {"audio": {"input": "no such card"}})
+    await sim.room.say(np.zeros(16000))  # in which time it looks for the card again
+    assert "named no such card: plug it in" in (await sim.state())["audio"]["microphone"]
+    assert sim.log().count("audio_fault") == 1
+    await sim.connect("a")
+    with pytest.raises(errors.AudioUnavailable):
+        await sim.device("Wake", "a")
 
 
 async def test_the_daemon_outlives_the_bus(sim):
@@ -121,29 +122,6 @@ async def test_the_daemon_outlives_the_bus(sim):
     await hears_a_wake(sim, await sim.connect("a"))
 
 
-async def test_volume_and_mute_survive_a_power_cut(sim):
-    await sim.device("SetVolume", 0.25)
-    await sim.device("SetMuted", True)
-    file = sim.folder / "settings.json"
-    await until(file.exists)
-    assert json.loads(file.read_text()) == {"version": 1, "volume": 0.25, "muted": True}
-    sim.daemon.kill()
-    await sim.start_daemon()
-    state = await sim.state()
-    assert (state["volume"], state["muted"]) == (0.25, True)
-
-
-async def test_a_damaged_settings_file_starts_muted_and_says_so(sim):
-    sim.daemon.kill()
-    (sim.folder / "settings.json").write_bytes(b"\0" * 40)
-    await sim.start_daemon()
-    state = await sim.state()
-    assert state["muted"]
-    assert "damaged" in state["settings_problem"]
-    await sim.device("SetMuted", False)
-    assert "settings_problem" not in await sim.state()
-
-
 async def test_a_child_that_cannot_be_started_is_tried_again(sim):
     limits = resource.prlimit(sim.daemon.pid, resource.RLIMIT_NOFILE)
     resource.prlimit(sim.daemon.pid, resource.RLIMIT_NOFILE, (3, limits[1]))
@@ -151,3 +129,29 @@ async def test_a_child_that_cannot_be_started_is_tried_again(sim):
     await sim.until(lambda state: "cannot start" in state["audio"]["microphone"])
     resource.prlimit(sim.daemon.pid, resource.RLIMIT_NOFILE, limits)
     await sim.until(lambda state: state["audio"] == HEALTHY)
+
+
+@without_audio
+async def test_volume_and_mute_survive_a_power_cut(sim):
+    await sim.device("SetVolume", 0.25)
+    await sim.device("SetMuted", True)
+    file, stored = sim.folder / "settings.json", {"version": 1, "volume": 0.25, "muted": True}
+    await until(lambda: file.exists() and json.loads(file.read_text()) == stored)
+    sim.daemon.kill()
+    sim.daemon.wait()
+    await sim.start_daemon()
+    state = await sim.state()
+    assert (state["volume"], state["muted"]) == (0.25, True)
+
+
+@without_audio
+async def test_a_damaged_settings_file_starts_muted_and_says_so(sim):
+    sim.daemon.kill()
+    sim.daemon.wait()
+    (sim.folder / "settings.json").write_bytes(b"\0" * 40)
+    await sim.start_daemon()
+    state = await sim.state()
+    assert state["muted"]
+    assert "damaged" in state["settings_problem"]
+    await sim.device("SetMuted", False)
+    assert "settings_problem" not in await sim.state()

@@ -8,7 +8,7 @@ import pytest
 from maxd import errors
 from maxd.audio.sockets import MAX_STREAMS
 from maxd.testing import until
-from tests.support import hum, near, pcm, read, strength, tone, write
+from tests.support import PATIENT, hum, near, pcm, read, strength, tone, write
 
 
 async def level(sim, expected):
@@ -56,14 +56,14 @@ async def test_an_alarm_is_heard_at_volume_zero_and_ducks_on_a_wake(sim):
 
 
 async def test_speech_written_at_once_is_confirmed_only_when_it_has_been_played(sim, policy):
-    await sim.reload(policy | {"deadlines": {"speaking": 1.5}})
+    await sim.reload(policy | {"deadlines": PATIENT | {"speaking": 2}})
     a = await sim.connect("a")
     dialog = await a.agent("RequestDialog", "normal", {})
     await a.agent("Speak", dialog)
     with sim.room.recording() as recording, await a.agent("OpenSpeaker", dialog, 8000, 1) as stream:
-        await write(stream, pcm(np.full(8000 * 4, 0.5)) + b"\x01")
+        await write(stream, pcm(np.full(8000 * 3, 0.5)) + b"\x01")
         assert await read(stream) == b"\x01"
-        assert (recording.samples[:, 0] > 0.25).sum() == pytest.approx(4 * 48000, abs=10)
+        assert (recording.samples[:, 0] > 0.25).sum() == pytest.approx(3 * 48000, abs=10)
     assert (await sim.state())["experiences"] == [{"agent": "a", "name": "speaking"}]
 
 
@@ -101,7 +101,7 @@ async def test_the_chime_differs_from_the_sound_for_an_absent_agent(sim, policy)
     for agent in "ba":
         with sim.room.recording() as recording:
             await asyncio.gather(sim.device("Wake", agent), return_exceptions=True)
-            await until(lambda: sim.room.level)
+            await until(lambda recording=recording: recording.samples.any())
             await level(sim, 0)
         heard[agent] = {pitch for pitch in (262, 1320) if strength(recording.samples[:, 0], pitch, 48000) > 0.1}
     assert heard == {"a": {1320}, "b": {262}}
