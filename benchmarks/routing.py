@@ -17,11 +17,11 @@ from pathlib import Path
 
 import click
 
+from maxd.language.spelling import words_of
 from maxd.policy.document import Document
-from maxd.policy.routing import Routing
+from maxd.policy.manifest import Manifest
+from maxd.policy.routing import DEFAULT_MODEL, Routing
 from maxd.routing import model
-from maxd.routing.manifest import Manifest
-from maxd.routing.phrases import words_of
 from maxd.routing.router import Router
 
 Requests = Sequence[tuple[str, str]]
@@ -145,7 +145,7 @@ async def speed(originals: Sequence[Manifest], requests: Requests, cache: Path, 
 
 @click.command(help=__doc__)
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--model", "name", default=model.DEFAULT_MODEL, show_default=True)
+@click.option("--model", "name", default=DEFAULT_MODEL, show_default=True)
 @click.option("--only", type=click.Choice(["accuracy", "speed"]))
 def main(data: Path, name: str, only: str | None) -> None:
     manifests, requests = load(data)

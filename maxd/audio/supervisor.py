@@ -1,42 +1,36 @@
 """Keeps one audio child alive. PortAudio can hang beyond recovery, so the cure for anything is a new process."""
 
 import asyncio
-import contextlib
-import os
 import socket
-import subprocess
-import sys
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 
 import structlog
 
 from maxd.audio.messages import CardSettings, Health, Link
+from maxd.common.children import ChildSupervisor
 
 log = structlog.get_logger()
 
 STALL, START_UP = 3, 20  # seconds of silence from a child that is running, and from one that is still loading
-FIRST_RETRY, LAST_RETRY, STEADY = 0.1, 5.0, 5.0
 STARTING = Health(working=False, problem="starting")
 
 
-class Supervisor(ABC):
-    name: str
-    module: str
+class Supervisor(ChildSupervisor):
+    """What the child prints is dropped, since ALSA floods it. The child reports its faults over the link."""
+
+    socket_type, longest_pause = socket.SOCK_SEQPACKET, 5.0
 
     def __init__(self, reference: socket.socket, health_changed: Callable[[], None]) -> None:
+        super().__init__(shared=[reference])
         self.health = STARTING
         self.reported = asyncio.Event()
         """The first child has opened its device, or said why it cannot."""
-        self._reference, self._health_changed = reference, health_changed
+        self._health_changed = health_changed
         self._loop = asyncio.get_running_loop()
         self._settings: CardSettings | None = None
-        self._process: subprocess.Popen[bytes] | None = None
-        self._dying: list[subprocess.Popen[bytes]] = []
         self._link: Link | None = None
-        self._timer: asyncio.TimerHandle | None = None
         self._resend: asyncio.TimerHandle | None = None
-        self._retry, self._started_at = FIRST_RETRY, 0.0
 
     @abstractmethod
     def forget_child(self) -> None:
@@ -56,10 +50,10 @@ class Supervisor(ABC):
     def wire(self, settings: CardSettings | None) -> None:
         """Starts, replaces or, with None, stops the child."""
         if settings != self._settings:
-            self._settings, self._retry, self.health = settings, FIRST_RETRY, STARTING
-            self._stop()
+            self._settings, self.health = settings, STARTING
+            self.stop_child()
             if settings:
-                self._start()
+                self.start_child()
 
     def update(self) -> None:
         if self._link and not self._resend and not self.tell(self._link):
@@ -69,45 +63,25 @@ class Supervisor(ABC):
         self._resend = None
         self.update()
 
-    def _start(self) -> None:
-        try:
-            self._spawn()
-        except OSError as error:  # out of memory or descriptors, which may pass
-            self._replace(f"cannot start the {self.name}'s process: {error.strerror}")
-
-    def _spawn(self) -> None:
-        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        fds = [theirs.fileno(), self._reference.fileno()]
-        with theirs, contextlib.ExitStack() as on_failure:
-            on_failure.enter_context(ours)
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", self.module, *map(str, fds)],
-                pass_fds=fds,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,  # ALSA floods it; the child reports its faults over the link
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
-                process_group=0,  # Ctrl-C is for the control process
-            )
-            on_failure.pop_all()
-        self._link, self._started_at = Link(ours), self._loop.time()
+    def child_started(self, ours: socket.socket) -> None:
+        self._link = Link(ours)
         self._loop.add_reader(ours, self._read, self._link)
         self._link.send(self._settings)
         self._expect_health(START_UP)
         self.update()
 
-    def _stop(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        if self._link and self._process:
+    def child_stopped(self) -> None:
+        if self._link:
             self._loop.remove_reader(self._link.socket)
             self._link.socket.close()
-            self._process.kill()
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(0.02)  # one that is stuck in a driver is reaped later
-            self._dying = [process for process in [*self._dying, self._process] if process.poll() is None]
-            self._link = self._process = None
-            self.forget_child()
+            self._link = None
+        self.forget_child()
+
+    def child_failed(self, problem: str) -> None:
+        self._set_health(Health(working=False, problem=problem))
+
+    def child_was_working(self) -> bool:
+        return self.health.working
 
     def _read(self, link: Link) -> None:
         try:
@@ -118,20 +92,10 @@ class Supervisor(ABC):
                 else:
                     self.handle(message)
         except ConnectionError:
-            self._replace(self.health.problem if self.health is not STARTING and not self.health.working else "")
+            self.replace_child(self.health.problem if self.health is not STARTING and not self.health.working else "")
 
     def _expect_health(self, within: float) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = self._loop.call_later(within, self._replace, f"the {self.name} has stalled; opening it again")
-
-    def _replace(self, problem: str) -> None:
-        self._stop()
-        if self.health.working and self._loop.time() - self._started_at > STEADY:
-            self._retry = FIRST_RETRY
-        self._timer = self._loop.call_later(self._retry, self._start)
-        self._retry = min(LAST_RETRY, self._retry * 2)
-        self._set_health(Health(working=False, problem=problem or f"the {self.name}'s process ended; starting another"))
+        self.expect_word(within, otherwise=f"the {self.name} has stalled; opening it again")
 
     def _set_health(self, health: Health) -> None:
         before, self.health = self.health, health

@@ -38,9 +38,9 @@ def check(file: Path, system: bool, as_json: bool) -> None:
     loaded = load_policy(file, system_bus=system, need_models=False)
     if loaded.policy.panel.keys:
         with contextlib.suppress(ImportError):  # only the extra 'panel' knows the names of keys
-            from maxd.panel.service import load
+            from maxd.panel.service import check_keys
 
-            load(file)
+            check_keys(loaded.document, loaded.policy)
     words = [binding.word for binding in loaded.bindings.values()]
     if fetched := [word for word in words if word.model.is_absolute()]:
         from maxd.hearing.path import Hearing  # numpy, which `run` must not import

@@ -4,6 +4,7 @@ import click
 
 from maxd import models as store
 from maxd.common.text import printable
+from maxd.policy.routing import DEFAULT_MODEL, check_model_name
 from maxd.routing import model as router_model
 
 
@@ -16,7 +17,7 @@ def models() -> None:
 @click.option("--force", is_flag=True, help="Fetch even if the models are there, to replace a damaged one.")
 @click.option(
     "--router",
-    type=router_model.check_name,
+    type=check_model_name,
     metavar="NAME",
     help="The router's model. Default: the usual one, with the extra 'routing'.",
 )
@@ -29,7 +30,7 @@ def fetch(force: bool, router: str | None) -> None:
         store.fetch()
     else:
         click.echo(f"The models are already in {printable(store.model_folder())}", err=True)
-    name = router or router_model.DEFAULT_MODEL
+    name = router or DEFAULT_MODEL
     if (router or router_model.can_run()) and (force or router_model.missing(name)):
         router_model.fetch(name)
 

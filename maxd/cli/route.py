@@ -16,9 +16,10 @@ from maxd.errors import InvalidArgument, MaxdError
 from maxd.policy.document import Document
 from maxd.policy.fields import suggest
 from maxd.policy.load import load_policy
-from maxd.policy.routing import Routing
+from maxd.policy.manifest import Manifest
+from maxd.policy.routing import DEFAULT_MODEL, Routing
 from maxd.routing import model
-from maxd.routing.manifest import Manifest
+from maxd.routing.names import CONTESTED
 from maxd.routing.router import Choice, Router
 from maxd.routing.rules import Situation
 
@@ -55,7 +56,7 @@ def route(
     for id in filter(None, [context["continuing"], context["linked"]]):
         if id not in agents:
             raise MaxdError(f"there is no agent {id}; {suggest(id, agents)}")
-    if (declared or given) and routing.model == model.DEFAULT_MODEL and model.can_run() and model.missing():
+    if (declared or given) and routing.model == DEFAULT_MODEL and model.can_run() and model.missing():
         try:
             model.fetch()
         except MaxdError as error:
@@ -118,11 +119,21 @@ def _explanation(choices: list[Choice], s: Situation) -> Iterator[str]:
 def _why_not(s: Situation) -> str:
     if not s.words:
         return "there are no words"
+    if s.correction_failed:
+        return "a correction of the policy could not be run"
     for number, correction in s.corrections:
         if correction.decline or correction.drop:
             return f"correction {number} of the policy applies"
     if s.sensitive_topics:
         return f"no agent is fit for the sensitive topic {' and '.join(s.sensitive_topics)}"
+    if s.possible_topics:
+        return "without the model, it cannot be checked for sensitive topics"
+    if s.evidence.matches_unjudged and s.manifests:
+        return "the worker gave no answer"
+    if s.called and s.called.id == CONTESTED:
+        return "several agents have that name"
+    if s.routing.selector:
+        return "the policy's selector chose nobody, or failed"
     if not s.listeners or s.match(s.listeners[0].id).score <= 0:
         return "no agent comes near"
     id = s.listeners[0].id

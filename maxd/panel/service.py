@@ -73,11 +73,15 @@ class Panel:
 def load(path: Path) -> Policy:
     document = Document(path)
     policy = read_policy(document)
+    check_keys(document, policy)
+    return policy
+
+
+def check_keys(document: Document, policy: Policy) -> None:
     for index, key in enumerate(policy.panel.keys):  # only the driver knows the names
         if key.key not in CODES:
             nearest = "".join(f"; did you mean {name}?" for name in get_close_matches(key.key, CODES, n=1))
             raise document.error(["panel", "keys", index, "key"], f"there is no key {key.key}{nearest}")
-    return policy
 
 
 class Service:

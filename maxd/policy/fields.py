@@ -32,7 +32,7 @@ class Section(BaseModel):
 def suggest(typed: str, known: list[str]) -> str:
     if not known:
         return "there are none"
-    nearest = get_close_matches(typed.lower(), known, n=1)
+    nearest = get_close_matches(typed[:100].lower(), known, n=1)
     return f"did you mean {nearest[0]}?" if nearest else f"expected one of {', '.join(known)}"
 
 
@@ -52,6 +52,17 @@ def _once_each(data: Any) -> Any:
 
 def _listed(value: Any) -> Any:
     return [] if value is None else value if isinstance(value, list | tuple) else [value]
+
+
+def at_most(limit: int) -> tuple[object, ...]:
+    """Refuses a long list or mapping at once. `max_length` alone checks every item first."""
+
+    def count(value: Any) -> Any:
+        if isinstance(value, list | tuple | dict) and len(value) > limit:
+            raise ValueError(f"expected at most {limit} items, not {len(value)}")
+        return value
+
+    return Field(max_length=limit), BeforeValidator(count)
 
 
 def _number(value: Any) -> Any:

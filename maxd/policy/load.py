@@ -12,10 +12,9 @@ from maxd.focus.terms import Control
 from maxd.models import Word
 from maxd.policy.boards import read_policy
 from maxd.policy.document import Document, Location
+from maxd.policy.manifest import load_entry, reserved_names
 from maxd.policy.schema import Policy, WakeWord
 from maxd.policy.users import gid_of, has_device_rights, uid_of
-from maxd.routing.manifest import load_entry
-from maxd.routing.router import check_names
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,8 @@ class Loaded:
     """By the word's name."""
     manifests: dict[str, dict[str, Any]]
     """By agent: the keys of its manifest that the policy sets."""
+    document: Document
+    """For further checks, whose errors name a line."""
 
 
 def load_policy(path: Path, *, system_bus: bool = False, need_models: bool = True) -> Loaded:
@@ -49,7 +50,7 @@ def load_policy(path: Path, *, system_bus: bool = False, need_models: bool = Tru
         raise document.error(["command_words", "set_volume"], "a word cannot say which volume")
     uids = {id: _uid(document, policy, id, system_bus) for id in policy.agents}
     bindings = _bindings(document, policy, need_models and policy.audio.enabled)
-    return Loaded(policy, uids, bindings, _manifests(document, policy))
+    return Loaded(policy, uids, bindings, _manifests(document, policy), document)
 
 
 def _manifests(document: Document, policy: Policy) -> dict[str, dict[str, Any]]:
@@ -58,7 +59,7 @@ def _manifests(document: Document, policy: Policy) -> dict[str, dict[str, Any]]:
         if agent.manifest:
             manifests[id] = load_entry(id, agent.manifest, document.path.absolute().parent)
     try:
-        check_names(manifests, policy.agents)
+        reserved_names(manifests, policy.agents)
     except InvalidPolicy as error:
         raise document.error(["agents"], str(error)) from None
     return manifests

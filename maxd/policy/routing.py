@@ -9,21 +9,31 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
 from maxd.policy.document import Location
-from maxd.policy.fields import AgentName, Choice, Fraction, Many, Named, Seconds, Section, suggest
-from maxd.routing.evidence import PatternPairs
-from maxd.routing.model import DEFAULT_MODEL, check_name
-from maxd.routing.topics import TOPICS
+from maxd.policy.fields import AgentName, Choice, Fraction, Many, Named, Seconds, Section, at_most, suggest
+from maxd.policy.topics import TOPICS
 
+DEFAULT_MODEL, NO_MODEL = "Xenova/all-MiniLM-L6-v2", "none"
+HUB_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}")
 MAX_EXAMPLES = 2000
 BEYOND_LATIN = re.compile(r"[^\x00-\xff]|\\u[0-9a-fA-F]{4}|\\U[0-9a-fA-F]{8}|\\N\{[^}]*\}")
+IGNORING_CASE = re.compile(r"(?<=\(\?)(?P<on>[amsux]*i[aimsux]*)(?:-[imsx]+)?(?=[:)])")
 SCOPES = {"closed_domain": "closed", "open_domain": "open"}
 
 
+def check_model_name(name: str) -> str:
+    if name.lower() == NO_MODEL:
+        return NO_MODEL
+    if not (HUB_NAME.fullmatch(name) or name.startswith(("/", "./", "../", "~/"))):
+        raise ValueError("expected OWNER/NAME on Hugging Face, a folder that starts with / or ./, or none")
+    return name
+
+
 def _compiles(pattern: str) -> str:
+    """Checks a stand-in with the same syntax: each wide range of characters takes long, and longer in any case."""
+    narrowed = BEYOND_LATIN.sub("\xff", pattern)
     try:
-        # Compiling a wide range of characters takes milliseconds, and a narrowed one has the same syntax.
         with warnings.catch_warnings(action="ignore"):
-            re.compile(BEYOND_LATIN.sub("\xff", pattern))
+            re.compile(IGNORING_CASE.sub(lambda flags: "x" if "x" in flags["on"] else "s", narrowed))
     except (re.error, OverflowError) as error:
         raise ValueError(f"expected a regular expression ({error})") from None
     if "\b" in pattern:
@@ -49,14 +59,15 @@ def _language(tag: str) -> str:
     return tag
 
 
-def _few_examples(intents: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
-    if sum(map(len, intents.values())) > MAX_EXAMPLES:
+def _few_examples(intents: Any) -> Any:
+    examples = intents.values() if isinstance(intents, dict) else ()
+    if sum(len(them) if isinstance(them, list | tuple) else them is not None for them in examples) > MAX_EXAMPLES:
         raise ValueError(f"more than {MAX_EXAMPLES} examples in all")
     return intents
 
 
 Pattern = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(_compiles)]
-Patterns = Annotated[Many[Pattern], Field(max_length=32)]
+Patterns = Annotated[Many[Pattern], *at_most(32)]
 Phrase = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300), AfterValidator(_has_words)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=64), AfterValidator(_one_item)]
 Synopsis = Annotated[
@@ -69,15 +80,15 @@ Scope = Choice[Annotated[Literal["closed", "open", "fallback"], BeforeValidator(
 class Abilities(Section):
     """What a manifest says of its agent. The policy can override each key."""
 
-    names: Annotated[Many[Label], Field(max_length=8)] = ()
+    names: Annotated[Many[Label], *at_most(8)] = ()
     synopsis: Synopsis = ""
-    languages: Annotated[Many[Language], Field(max_length=64)] = ()
-    intents: Annotated[Named[dict[Label, Many[Phrase]]], Field(max_length=200), AfterValidator(_few_examples)] = Field(
+    languages: Annotated[Many[Language], *at_most(64)] = ()
+    intents: Annotated[Named[dict[Label, Many[Phrase]]], BeforeValidator(_few_examples), *at_most(200)] = Field(
         default_factory=dict
     )
     patterns: Patterns = ()
     reply_patterns: Patterns = ()
-    topics: Annotated[Many[Label], Field(max_length=32)] = ()
+    topics: Annotated[Many[Label], *at_most(32)] = ()
     scope: Scope = "closed"
 
 
@@ -129,6 +140,11 @@ class Correction(Section):
             raise ValueError("a correction cannot both choose and decline")
         return self
 
+    @property
+    def restricts(self) -> bool:
+        """Whether it can keep a request from an agent."""
+        return bool(self.choose or self.drop or self.decline)
+
 
 def _for_every_intent(value: Any) -> Any:
     return dict.fromkeys(Urgent, value) if isinstance(value, str | list) else value
@@ -149,10 +165,10 @@ def _selector(name: str) -> str:
 
 
 class Routing(Section):
-    model: Annotated[str, AfterValidator(check_name)] = DEFAULT_MODEL
+    model: Annotated[str, AfterValidator(check_model_name)] = DEFAULT_MODEL
     cap: Annotated[int, Field(ge=1, le=32)] = 5
     threshold: Fraction = 0.46
-    deadline: Seconds = 0.5
+    deadline: Seconds = 2
     bid_deadline: Seconds = 0.5
     high_priority: Annotated[Named[dict[Choice[Urgent], Served]], BeforeValidator(_for_every_intent)] = Field(
         default_factory=dict
@@ -169,8 +185,10 @@ class Routing(Section):
                 raise ValueError(f"a correction cannot ignore {name}; {suggest(name, known)}")
         return self
 
-    def correction_patterns(self) -> PatternPairs:
-        return [(correction.pattern, correction.reply_pattern) for correction in self.corrections]
+    @property
+    def has_guards(self) -> bool:
+        """Whether it has a rule that can keep a request from an agent, and that only the worker can judge."""
+        return bool(self.sensitive or self.corrections or self.selector)
 
     def named_agents(self) -> Iterator[tuple[Location, str]]:
         """Every agent that this section names, with its place in the policy."""

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypedDict
 Groups = dict[str, list[str]]
 """Example phrases, by what they are examples of."""
 
-PatternPairs = list[tuple[str | None, str | None]]
-"""Of each correction: its pattern on the request, and on the previous reply."""
+CorrectionPatterns = list[tuple[str | None, str | None, bool]]
+"""Of each correction: its patterns on the request and the previous reply, and whether it can keep a request back."""
 
 # No agent's id begins with an underscore, and no intent's name is empty.
 POLICY_OWNERS = URGENT_OWNER, SENSITIVE_OWNER = "_urgent", "_sensitive"
@@ -15,6 +15,8 @@ SUBJECT = ""
 """The group of an agent's synopsis and topics."""
 NEITHER = ""
 """The policy's group of requests that resemble its other groups, and belong to none."""
+SETUP_NUMBER = -1
+"""The worker answers with this number once it has loaded the model and learnt the policy."""
 
 
 class Profile(TypedDict):
@@ -25,10 +27,12 @@ class Profile(TypedDict):
 
 class Setup(TypedDict):
     model: str | None
+    wants_model: bool
+    """Whether the policy names one, even if it was not found."""
     cache: str | None
     base: str
     selector: str | None
-    corrections: PatternPairs
+    corrections: CorrectionPatterns
     policy: dict[str, Groups]
 
 
@@ -52,3 +56,10 @@ class Evidence:
     corrections: list[int] = field(default_factory=list)
     urgent: dict[str, float] = field(default_factory=dict)
     sensitive: dict[str, float] = field(default_factory=dict)
+    corrections_unjudged: bool = False
+    """A correction that can keep a request back could not be run."""
+    sensitive_unjudged: bool = False
+    matches_unjudged: bool = False
+
+
+NO_ANSWER = Evidence(corrections_unjudged=True, sensitive_unjudged=True, matches_unjudged=True)

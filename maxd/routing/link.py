@@ -1,118 +1,152 @@
-"""The control process's end of the worker: starts it, feeds it without blocking, and replaces it."""
+"""The daemon's end of the worker: feeds it without blocking, and holds questions while it is not ready for them."""
 
 import asyncio
 import contextlib
 import itertools
 import json
-import os
 import socket
-import subprocess
-import sys
-import threading
 from typing import Any
 
 import structlog
 
-from maxd.routing.evidence import Profile, Setup
+from maxd.common.children import ChildSupervisor
+from maxd.routing.evidence import SETUP_NUMBER, Profile, Setup
 
 log = structlog.get_logger()
 
-# Seconds of silence after a missed deadline before the worker is replaced. Loading a model from an SD card is slow.
-PATIENCE, PATIENCE_AT_START = 2.0, 60.0
-FIRST_PAUSE, LONGEST_PAUSE = 0.2, 60.0
+# Seconds of silence before the worker is replaced: after it has missed a deadline, and while it loads.
+PATIENCE, PATIENCE_WHILE_LOADING = 2.0, 120.0
 MAX_WAITING, MAX_LINE = 256, 4 * 1024 * 1024
-ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+STALLED = "the selection worker has stalled; starting another"
+WORKER_GONE = object()
 
 
-class WorkerLink:
+class WorkerLink(ChildSupervisor):
+    name, module = "selection worker", "maxd.routing.worker"
+    socket_type, longest_pause, output = socket.SOCK_STREAM, 60.0, 2
+
     def __init__(self, setup: Setup) -> None:
+        super().__init__()
         self._setup = setup
         self._profiles: dict[str, Profile] = {}
-        # By agent or by question's number, so that a newer profile replaces one that has not gone yet.
         self._outbox: dict[str | int, dict[str, Any]] = {}
-        self._filled = asyncio.Event()
-        self._waiting: dict[int, asyncio.Future[Any]] = {}
+        """By agent or by question's number, so that a newer profile replaces one that has not gone yet."""
+        self._outbox_filled = asyncio.Event()
+        self._loading: dict[str | None, int] = {}
+        """The number of each agent's profile that the worker has not confirmed, and under None that of the setup."""
+        self._loaded = asyncio.Event()
+        self._answers: dict[int, asyncio.Future[Any]] = {}
+        self._waiting = 0
         self._numbers = itertools.count()
-        self._process: subprocess.Popen[bytes] | None = None
-        self._watchdog: asyncio.TimerHandle | None = None
-        self._task: asyncio.Task[None] | None = None
-        self._started = self._down = False
+        self._talking: asyncio.Task[None] | None = None
+        self._closed = self._overdue = False
         self._failure = self._reported = ""
+        with contextlib.suppress(RuntimeError):  # before the loop runs, the start waits for the first question
+            self.start_child()
 
     @property
     def problem(self) -> str:
         return self._failure or self._reported
 
+    @property
+    def loaded(self) -> bool:
+        """Whether a worker is running, and has the policy and every manifest."""
+        return self._loaded.is_set()
+
     def update(self, id: str, profile: Profile) -> None:
         self._profiles[id] = profile
-        self._post(id, {"do": "update", "id": id, "profile": profile})
+        if self._talking:
+            self._loading[id] = self._post({"do": "update", "id": id, "profile": profile}, key=id)
+            self._loaded.clear()
 
-    async def ask(self, do: str, arguments: dict[str, Any], deadline: float | None) -> Any:
-        """The worker's answer, or None if there is none by `deadline`, on the loop's clock."""
-        if self._down or len(self._waiting) >= MAX_WAITING:
+    async def ask(self, do: str, arguments: dict[str, Any], *, deadline: float | None, hold_until: float) -> Any:
+        """The worker's answer, or None if there is none in time.
+
+        The question waits for a loaded worker until `hold_until`, on the loop's clock, and that worker has `deadline`
+        seconds to answer. If it dies meanwhile, the next one is asked.
+        """
+        if self._closed or self._waiting >= MAX_WAITING:
             return None
-        loop, number = asyncio.get_running_loop(), next(self._numbers)
-        self._waiting[number] = loop.create_future()
-        self._post(number, {"do": do, "number": number, **arguments})
+        self.start_child()  # someone is waiting, so the pause after a failure ends
+        self._waiting += 1
         try:
-            async with asyncio.timeout_at(deadline):
-                return await self._waiting[number]
+            while True:
+                async with asyncio.timeout_at(hold_until):
+                    await self._loaded.wait()
+                if self._closed:
+                    return None
+                if self._talking and (answer := await self._exchange(do, arguments, deadline)) is not WORKER_GONE:
+                    return answer
         except TimeoutError:
-            if self._started:
-                self._fail("the selection worker missed its deadline")
-            patience = PATIENCE if self._started else PATIENCE_AT_START
-            self._watchdog = self._watchdog or loop.call_later(patience, self._kill)
+            self._suspect_a_stall()
             return None
         finally:
-            del self._waiting[number]
-            self._outbox.pop(number, None)
+            self._waiting -= 1
 
     def close(self) -> None:
-        if self._task:
-            self._task.cancel()
-        self._give_up()
+        self._closed = True
+        self.stop_child()
+        self._loaded.set()  # for the questions that are held
 
-    def _post(self, key: str | int, message: dict[str, Any]) -> None:
-        self._outbox[key] = message
-        self._filled.set()
-        with contextlib.suppress(RuntimeError):  # before the loop runs, the start waits for the next message
-            self._task = self._task or asyncio.get_running_loop().create_task(self._keep_running())
+    def child_started(self, ours: socket.socket) -> None:
+        self._talking = asyncio.create_task(self._talk(ours))
+        self._talking.add_done_callback(lambda _: ours.close())
+        self._loading = {None: SETUP_NUMBER}
+        for id, profile in self._profiles.items():
+            self.update(id, profile)
+        self.expect_word(PATIENCE_WHILE_LOADING, otherwise=STALLED)
 
-    async def _keep_running(self) -> None:
-        loop, pause = asyncio.get_running_loop(), FIRST_PAUSE
-        while True:
-            began, cause = loop.time(), "it died or overran"
-            try:
-                await self._run()
-            except (OSError, ValueError) as error:
-                cause = cause if isinstance(error, ConnectionError) else str(error)
-            self._give_up()
-            self._fail(f"the selection worker is being replaced: {cause}")
-            pause = FIRST_PAUSE if loop.time() - began > LONGEST_PAUSE else min(2 * pause, LONGEST_PAUSE)
-            await asyncio.sleep(pause)
-            self._down = False
-            for id, profile in self._profiles.items():
-                self.update(id, profile)
+    def child_stopped(self) -> None:
+        if self._talking:
+            self._talking.cancel()
+        self._talking, self._overdue = None, False
+        self._outbox.clear()
+        self._loaded.clear()
+        for answer in self._answers.values():
+            if not answer.done():
+                answer.set_result(WORKER_GONE)
 
-    async def _run(self) -> None:
-        ours, theirs = socket.socketpair()
-        with theirs:
-            reader, writer = await asyncio.open_unix_connection(sock=ours, limit=MAX_LINE)
-            feeding = asyncio.create_task(self._feed(writer))
-            try:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "maxd.routing.worker"],
-                    stdin=theirs.fileno(),
-                    stdout=2,
-                    env=os.environ | ONE_THREAD,
-                    start_new_session=True,
-                )
-                theirs.close()
+    def child_failed(self, problem: str) -> None:
+        if problem != self._failure:
+            log.warning("routing_problem", problem=problem)
+        self._failure = problem
+
+    def child_was_working(self) -> bool:
+        return None not in self._loading
+
+    async def _exchange(self, do: str, arguments: dict[str, Any], deadline: float | None) -> Any:
+        number = self._post({"do": do, **arguments})
+        self._answers[number] = asyncio.get_running_loop().create_future()
+        try:
+            async with asyncio.timeout(deadline):
+                return await self._answers[number]
+        finally:
+            del self._answers[number]
+            self._outbox.pop(number, None)
+
+    def _post(self, message: dict[str, Any], key: str | None = None) -> int:
+        number = next(self._numbers)
+        self._outbox[key or number] = message | {"number": number}
+        self._outbox_filled.set()
+        return number
+
+    def _suspect_a_stall(self) -> None:
+        if self._talking and self.child_was_working() and not self._overdue:
+            self._overdue = True
+            self.child_failed("the selection worker missed its deadline")
+            self.expect_word(PATIENCE, otherwise=STALLED)
+
+    async def _talk(self, ours: socket.socket) -> None:
+        reader, writer = await asyncio.open_unix_connection(sock=ours, limit=MAX_LINE)
+        feeding = asyncio.create_task(self._feed(writer))
+        try:
+            with contextlib.suppress(OSError, ValueError):
                 while (line := await reader.readline()).endswith(b"\n"):
                     self._hear(json.loads(line))
-            finally:
-                feeding.cancel()
-                writer.transport.abort()
+        finally:
+            feeding.cancel()
+            writer.transport.abort()
+        self.replace_child()
 
     async def _feed(self, writer: asyncio.StreamWriter) -> None:
         message: Any = self._setup
@@ -121,41 +155,21 @@ class WorkerLink:
                 writer.write(json.dumps(message).encode() + b"\n")
                 await writer.drain()
                 while not self._outbox:
-                    self._filled.clear()
-                    await self._filled.wait()
+                    self._outbox_filled.clear()
+                    await self._outbox_filled.wait()
                 message = self._outbox.pop(next(iter(self._outbox)))
 
     def _hear(self, message: dict[str, Any]) -> None:
-        self._stop_watchdog()
+        self.expect_nothing()
+        self._overdue = False
         if message["problem"] and message["problem"] != self._reported:
             log.warning("routing_problem", problem=message["problem"])
         self._reported = message["problem"]
-        future = self._waiting.get(message["number"])
-        if future and not future.done():
-            future.set_result(message["answer"])
-        if future or not self._started:
-            self._started, self._failure = True, ""
-
-    def _fail(self, problem: str) -> None:
-        if problem != self._failure:
-            log.warning("routing_problem", problem=problem)
-        self._failure = problem
-
-    def _give_up(self) -> None:
-        self._kill()
-        self._down, self._started = True, False
-        for future in self._waiting.values():
-            if not future.done():
-                future.set_result(None)
-
-    def _kill(self) -> None:
-        self._stop_watchdog()
-        if self._process:
-            self._process.kill()
-            threading.Thread(target=self._process.wait, daemon=True).start()
-            self._process = None
-
-    def _stop_watchdog(self) -> None:
-        if self._watchdog:
-            self._watchdog.cancel()
-            self._watchdog = None
+        answer = self._answers.get(message["number"])
+        if answer and not answer.done():
+            answer.set_result(message["answer"])
+        if answer or message["number"] == SETUP_NUMBER:
+            self._failure = ""
+        self._loading = {key: number for key, number in self._loading.items() if number != message["number"]}
+        if not self._loading:
+            self._loaded.set()

@@ -20,6 +20,8 @@ TWINS = 0.8
 # The model hears little but the object in "play Taylor Swift" or "buy batteries". An opening word that only one
 # agent's examples use closes this share of the gap to a full score.
 OPENING_SHARE = 0.25
+# The model reads only the start of a long request, so overlapping passages of it are checked for sensitive topics too.
+PASSAGE_WORDS = 24
 
 
 class Examples:
@@ -115,6 +117,11 @@ class Meaning:
         """Each agent's best match, and the scores of the policy's groups, which are broader than an intent."""
         request, agents = self.encoder.embed(text), dict(self.learnt)
         policy = {owner: agents.pop(owner).by_name(request) for owner in POLICY_OWNERS if owner in agents}
+        if len(words := text.split()) > PASSAGE_WORDS and SENSITIVE_OWNER in policy:
+            for start in range(0, len(words) - PASSAGE_WORDS // 2, PASSAGE_WORDS // 2):
+                passage = self.encoder.embed(" ".join(words[start : start + PASSAGE_WORDS]))
+                for topic, score in self.learnt[SENSITIVE_OWNER].by_name(passage).items():
+                    policy[SENSITIVE_OWNER][topic] = max(score, policy[SENSITIVE_OWNER][topic])
         return best_matches(agents, request, opening_of(text)), policy
 
     def learn(self, owner: str, groups: Groups) -> Iterator[None]:

@@ -1,28 +1,18 @@
 """Where sentence models are kept, and fetching them. Imports no numpy."""
 
 import os
-import re
 from importlib.util import find_spec
 from pathlib import Path
 
 from maxd.common.extras import require
+from maxd.common.hub import download_from_hub, files_on_hub
 from maxd.errors import MaxdError
 from maxd.models import model_folder, staging
+from maxd.policy.routing import DEFAULT_MODEL, HUB_NAME, NO_MODEL
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-NO_MODEL = "none"
 TOKENIZER = "tokenizer.json"
 NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 RUNTIME = ("onnxruntime", "tokenizers")
-HUB_NAME = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}")
-
-
-def check_name(name: str) -> str:
-    if name.lower() == NO_MODEL:
-        return NO_MODEL
-    if not (HUB_NAME.fullmatch(name) or name.startswith(("/", "./", "../", "~/"))):
-        raise ValueError("expected OWNER/NAME on Hugging Face, a folder that starts with / or ./, or none")
-    return name
 
 
 def folder_of(name: str, base: Path = Path()) -> Path:
@@ -64,30 +54,20 @@ def fetch(name: str = DEFAULT_MODEL) -> None:
     """Downloads a model from Hugging Face into the model folder, saying so on standard error."""
     if not HUB_NAME.fullmatch(name):
         return
-    require("routing", "huggingface_hub")
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import click
 
-    folder = folder_of(name)
+    folder, send_token = folder_of(name), name != DEFAULT_MODEL
     click.echo(f"Downloading {name} from huggingface.co into {folder}", err=True)
     with staging(folder) as work:
-        for file in _download(name, work):
+        try:
+            offered = files_on_hub(name, send_token=send_token)
+        except MaxdError as error:
+            raise MaxdError(f"{error}: check its name and the network") from None
+        network = next((file for file in NETWORKS if file in offered), None)
+        if network is None or TOKENIZER not in offered:
+            raise MaxdError(f"{name} is not a sentence model in ONNX form: it needs {TOKENIZER} and onnx/model.onnx")
+        for file in TOKENIZER, network:
+            download_from_hub(name, file, work, send_token=send_token)
+        for file in TOKENIZER, network:
             (folder / file).parent.mkdir(exist_ok=True)
             (work / file).replace(folder / file)
-
-
-def _download(name: str, work: Path) -> list[str]:
-    from huggingface_hub import hf_hub_download, list_repo_files
-
-    token = False if name == DEFAULT_MODEL else None  # that one is public, so the user's token has no reason to travel
-    try:
-        offered = list_repo_files(name, token=token)
-        files = [TOKENIZER, *(file for file in NETWORKS if file in offered)][:2]
-        if len(files) == 2 and TOKENIZER in offered:
-            for file in files:
-                hf_hub_download(name, file, local_dir=work, token=token)
-            return files
-    except Exception as error:  # the hub's client also raises those of whichever HTTP library it has
-        cause = str(error).partition("\n")[0]
-        raise MaxdError(f"cannot download {name}; check its name and the network: {cause}") from None
-    raise MaxdError(f"{name} is not a sentence model in ONNX form: it needs {TOKENIZER} and onnx/model.onnx")

@@ -1,14 +1,19 @@
 """Agents' spoken names, and finding one that a request calls on, however the recogniser spelt it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
-from maxd.routing.phrases import COURTESIES, words_of
+from maxd.language.spelling import sound_of, words_of
+from maxd.routing.phrases import COURTESIES
 
+CONTESTED = "_contested"
+"""Stands for the owner of a name that several agents claim. No agent has this id, so the request is declined."""
 MAX_WORDS = 5
+LONGEST_NEAR_MATCH = 32
+"""Letters. A longer name must be heard exactly, since the cost of comparing grows much faster than its length."""
 # How alike a name and what was heard must be. In "ask X to", X is surely a name, so more is forgiven.
 SURELY_A_NAME, PERHAPS_A_NAME = 0.75, 0.85
 
@@ -23,7 +28,6 @@ NEEDS_ITS_OBJECT = {"turn", "switch", "put", "help", "is", "whats"}
 JOINERS = {"to", "and"}
 OPENERS = {"to", "for", "about", "if", "whether", "what", "whats", "when", "where", "how", "who", "why"}
 NOBODY = {"me", "us", "my", "our", "him", "her", "them", "you", "your", "it", "a", "an", "the", *OPENERS}
-SAME_SOUND = [("ph", "f"), ("ck|q|c(?![eihy])", "k"), ("c(?!h)|z", "s"), ("x", "ks"), ("y|ee|ea|ie", "i"), ("wh", "w")]
 
 
 class Called(NamedTuple):
@@ -34,39 +38,55 @@ class Called(NamedTuple):
     """As in "... with Coffee", which may not be meant as a name."""
 
 
-def sound_of(name: str) -> str:
-    """The same for spellings that sound alike, such as "Shoppe" and "shop", or "Tune In" and "TuneIn"."""
-    sound = "".join(words_of(name)).removeprefix("the" if name.lower().startswith("the ") else "")
-    for spelling, letter in SAME_SOUND:
-        sound = re.sub(spelling, letter, sound)
-    return re.sub(r"(?<=...)e$", "", re.sub(r"(\D)\1+", r"\1", sound))
-
-
 class Names:
-    """An agent answers to its id and to the names that it was given. No two agents share a sound."""
+    """Who answers to which name. It never depends on the order in which the agents started.
 
-    def __init__(self, ids: Iterable[str] = ()) -> None:
-        self._ids = {sound_of(id): id for id in ids}
-        self._given: dict[str, str] = {}
-        self._owners = self._ids
+    An id, and a name that the policy gives, is reserved for its agent. Any other name belongs to the agent that
+    declares it. If several do, those that are away give way, and if several remain, it is `CONTESTED`.
+    """
+
+    def __init__(self, reserved: Mapping[str, str]) -> None:
+        self._reserved = reserved
+        self._sounds: dict[str, set[str]] = {}
+        """By agent, of the names in its manifest."""
 
     def conflict(self, id: str, names: Iterable[str]) -> str | None:
         for name in names:
-            if (owner := self._owners.get(sound_of(name), id)) != id:
+            if (owner := self._reserved.get(sound_of(name), id)) != id:
                 return f"the name {name!r} of {id} already belongs to {owner}"
         return None
 
     def give(self, id: str, names: Iterable[str]) -> None:
         """These replace the names that it had."""
-        self._given = {sound: owner for sound, owner in self._given.items() if owner != id}
-        self._given |= dict.fromkeys(map(sound_of, names), id)
-        self._owners = self._ids | self._given
+        self._sounds[id] = set(map(sound_of, names))
 
-    def called(self, text: str) -> Called | None:
-        found = max(self._readings(text), key=lambda reading: reading[0], default=None)
+    def rivals(self) -> list[list[str]]:
+        """Each group of agents that have declared the same name."""
+        return sorted(map(list, {tuple(sorted(ids)) for ids in self._claimants().values() if len(ids) > 1}))
+
+    def called(self, text: str, present: Collection[str] = ()) -> Called | None:
+        given = {}
+        for sound, claimants in self._claimants().items():
+            first, *others = [id for id in claimants if id in present] or claimants
+            given[sound] = CONTESTED if others else first
+        readings = _NameFinder(given, {**self._reserved, **given}).readings(text)
+        found = max(readings, key=lambda reading: reading[0], default=None)
         return found and found[1]
 
-    def _readings(self, text: str) -> Iterator[tuple[tuple[float, int], Called]]:
+    def _claimants(self) -> dict[str, list[str]]:
+        claimants: dict[str, list[str]] = {}
+        for id, sounds in self._sounds.items():
+            for sound in sounds:
+                claimants.setdefault(sound, []).append(id)
+        return claimants
+
+
+class _NameFinder:
+    def __init__(self, given: Mapping[str, str], owners: Mapping[str, str]) -> None:
+        """Both are agents by sound: `given` of the manifests' names, and `owners` of those and the ids."""
+        self._given, self._owners = given, owners
+
+    def readings(self, text: str) -> Iterator[tuple[tuple[float, int], Called]]:
         """Each with its rank. A name that ends at "to" beats a longer one, or "Shop to" could take Shop's requests."""
         verb = ASK.match(text) or OPEN.match(text) or HAIL.match(text)
         assert verb
@@ -100,7 +120,7 @@ class Names:
         best: dict[str, float] = {}
         matcher = SequenceMatcher(b=sound)
         for name, id in self._owners.items():
-            if len(name) > 3 and abs(len(name) - len(sound)) <= 1 + len(name) // 8:
+            if 3 < len(name) <= LONGEST_NEAR_MATCH and abs(len(name) - len(sound)) <= 1 + len(name) // 8:
                 matcher.set_seq1(name)
                 if matcher.quick_ratio() >= least and matcher.ratio() >= least:
                     best[id] = max(matcher.ratio(), best.get(id, 0))

@@ -3,8 +3,9 @@
 import math
 from collections import Counter, defaultdict
 
+from maxd.language.spelling import words_of
 from maxd.routing.evidence import Groups
-from maxd.routing.phrases import FILLERS, words_of
+from maxd.routing.phrases import FILLERS
 
 STEM = 5
 # Puts scores on the model's scale, so that one threshold serves both.
@@ -28,17 +29,22 @@ class Overlap:
         }
         self._groups, self._fillers = len(counts), _stems(" ".join(FILLERS))
         self._spread = Counter(stem for stems in counts.values() for stem in stems)
+        self._examples: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for owner, name in counts:
+            for phrase in owners[owner][name]:
+                self._examples[" ".join(words_of(phrase))].append((owner, name))
         self._index: dict[str, list[tuple[tuple[str, str], float]]] = defaultdict(list)
         for group, stems in counts.items():
             for stem, weight in self._vector(stems).items():
                 self._index[stem].append((group, weight))
 
     def scores(self, text: str) -> dict[str, dict[str, float]]:
-        """By owner and group, for those that share a word."""
+        """By owner and group, for those that share a word. A group's own example scores 1."""
         sums: dict[tuple[str, str], float] = defaultdict(float)
         for stem, weight in self._vector(Counter(_stems(text))).items():
             for group, theirs in self._index.get(stem, ()):
                 sums[group] += weight * theirs
+        sums |= dict.fromkeys(self._examples.get(" ".join(words_of(text)), ()), 1.0)
         scores: dict[str, dict[str, float]] = defaultdict(dict)
         for (owner, name), cosine in sums.items():
             scores[owner][name] = cosine**POWER

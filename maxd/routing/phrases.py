@@ -1,16 +1,10 @@
 """The English that the rules know without being told. The policy adds to it, in any language."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import dropwhile
 
-
-def words_of(text: str) -> list[str]:
-    """In lower case, without accents, apostrophes or punctuation."""
-    plain = re.sub(r"['\u2019\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
-    return re.findall(r"[^\W_]+", plain)
+from maxd.language.spelling import words_of
 
 
 def mentions(words: list[str], phrases: Iterable[str]) -> bool:

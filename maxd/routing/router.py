@@ -1,65 +1,70 @@
-"""Selection as the control process uses it: keeps the manifests, asks the worker, and applies the rules in time."""
+"""Selection as the daemon uses it: keeps the manifests, asks the worker, and applies the rules in time.
+
+The daemon itself runs nobody's pattern and no model. What the worker cannot judge in time is declined.
+"""
 
 import asyncio
 import re
-from collections.abc import Collection, Mapping
+import time
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from maxd.errors import InvalidArgument, InvalidPolicy, MaxdError
-from maxd.policy.routing import Routing
+from maxd.errors import InvalidArgument, LimitExceeded, MaxdError
+from maxd.policy.manifest import Manifest, reserved_names
+from maxd.policy.routing import NO_MODEL, Routing
+from maxd.policy.topics import ORDINARY_REQUESTS, TOPICS, TopicPhrases
 from maxd.routing import model
-from maxd.routing.evidence import NEITHER, SENSITIVE_OWNER, SUBJECT, URGENT_OWNER, Evidence, Match, Profile, Setup
+from maxd.routing.evidence import (
+    NEITHER,
+    NO_ANSWER,
+    SENSITIVE_OWNER,
+    SUBJECT,
+    URGENT_OWNER,
+    Evidence,
+    Match,
+    Profile,
+    Setup,
+)
 from maxd.routing.link import WorkerLink
-from maxd.routing.manifest import Manifest
+from maxd.routing.manifest import from_json
 from maxd.routing.names import Names
 from maxd.routing.phrases import NOT_URGENT, URGENT
 from maxd.routing.rules import Choice, Situation, choose, distinct
-from maxd.routing.topics import ORDINARY, TOPICS, Signs
-from maxd.routing.triggers import Corrections
 
-__all__ = ["MAX_TEXT", "Choice", "Router", "check_names"]
+__all__ = ["MAX_TEXT", "Choice", "Router"]
 
 MAX_TEXT = 2000
-# Seconds of CPU for a correction in this process. One that overruns is turned off, and so costs it only once.
-CORRECTION_BUDGET = 0.01
+LONGEST_HOLD = 10.0
+"""Seconds that a request waits for a worker that is starting, unless the policy's deadline is longer."""
+# Each new manifest puts its agent in debt: a second, and one more for each 2,000 characters. Time pays the debt off.
+CHARACTERS_A_SECOND, LARGEST_CHARGE, LARGEST_DEBT = 2000, 5, 9
 WORD_BREAK = re.compile(r"[_.-]|(?<=[a-z])(?=[A-Z])")
 
 
-def check_names(from_policy: Mapping[str, Mapping[str, Any]], agents: Collection[str]) -> Names:
-    """The names that the policy gives. Raises InvalidPolicy if two agents would answer to one."""
-    names = Names(agents)
-    for id, given in from_policy.items():
-        if conflict := names.conflict(id, given.get("names", ())):
-            raise InvalidPolicy(conflict)
-        names.give(id, given.get("names", ()))
-    return names
-
-
 class Router:
-    def __init__(self, cache_folder: Path | None) -> None:
-        self._cache = cache_folder
+    def __init__(self, cache_folder: Path | None, clock: Callable[[], float] = time.monotonic) -> None:
+        self._cache, self._clock = cache_folder, clock
         self._routing = Routing()
         self._from_policy: Mapping[str, Mapping[str, Any]] = {}
         self._agents: Collection[str] = ()
         self._declared: dict[str, Manifest] = {}
+        self._declared_json: dict[str, str] = {}
+        self._in_debt_until: dict[str, float] = {}
         self._manifests: dict[str, Manifest] = {}
-        self._names = Names()
+        """What each agent has declared, with the policy's keys over it."""
+        self._names = Names({})
         self._base = Path()
         self._worker: WorkerLink | None = None
-        self._model_problem = ""
-        self._problems: dict[str, str] = {}
-        self._corrections = Corrections([], self._problems)
-        """For when the worker gives no answer."""
+        self._model_problem = self._name_problem = ""
 
     @property
     def status(self) -> str:
-        """`off` while no agent has a manifest, `ok`, or what is wrong."""
-        if not self._worker and not self._problems:
+        """`off` while there is nothing for a worker to do, `ok`, or what is wrong."""
+        if not self._worker:
             return "off"
-        problems = [self._model_problem, self._worker.problem] if self._worker else []
-        return "; ".join(filter(None, [*problems, *self._problems.values()])) or "ok"
+        return "; ".join(filter(None, [self._model_problem, self._worker.problem, self._name_problem])) or "ok"
 
     def configure(
         self,
@@ -69,17 +74,34 @@ class Router:
         base: Path = Path(),
     ) -> None:
         """`base` is the policy's folder. What agents have declared stays, less any name that is now another's."""
-        self._names = check_names(from_policy, agents)
+        self._names = Names(reserved_names(from_policy, agents))
         self.close()
         self._routing, self._from_policy, self._agents, self._base = routing, from_policy, set(agents), base
         self._declared = {id: manifest for id, manifest in self._declared.items() if id in agents}
-        self._manifests, self._problems = {}, {}
-        self._corrections = Corrections(routing.correction_patterns(), self._problems, CORRECTION_BUDGET)
+        self._declared_json, self._manifests, self._name_problem = {}, {}, ""
+        if routing.has_guards:
+            self._worker = WorkerLink(self._setup())
         for id in agents:
             if id in self._declared or id in from_policy:
                 manifest = self._overridden(self._declared.get(id) or Manifest(id=id))
                 free = tuple(name for name in manifest.names if not self._names.conflict(id, [name]))
                 self._adopt(manifest.model_copy(update={"names": free}))
+
+    def declare_json(self, agent: str, text: str | None) -> None:
+        """Takes a manifest as an agent sends it. None, from an agent that registers without one, withdraws the last.
+
+        Reading one takes the daemon's time, so an agent that sends new ones in quick succession is refused unread.
+        """
+        if text is None:
+            self._withdraw(agent)
+        elif text != self._declared_json.get(agent):
+            now = self._clock()
+            debt = max(self._in_debt_until.get(agent, now) - now, 0)
+            if debt > LARGEST_DEBT:
+                raise LimitExceeded(f"{agent} changes its manifest too often: try again in {LARGEST_CHARGE} seconds")
+            self._in_debt_until[agent] = now + debt + min(1 + len(text) // CHARACTERS_A_SECOND, LARGEST_CHARGE)
+            self.declare(agent, from_json(text))
+            self._declared_json[agent] = text
 
     def declare(self, agent: str, manifest: Manifest) -> None:
         if manifest.id != agent or agent not in self._agents:
@@ -88,6 +110,7 @@ class Router:
         if conflict := self._names.conflict(agent, effective.names):
             raise InvalidArgument(f"manifest.names: {conflict}")
         self._declared[agent] = manifest
+        self._declared_json.pop(agent, None)
         if effective != self._manifests.get(agent):
             self._adopt(effective)
 
@@ -97,7 +120,7 @@ class Router:
     async def ready(self) -> None:
         """Waits until every manifest so far is embedded, or the worker has failed. `select` needs no such wait."""
         if self._worker:
-            await self._worker.ask("settle", {}, deadline=None)
+            await self._worker.ask("settle", {}, deadline=None, hold_until=self._end_of_hold())
 
     async def select(self, text: str, **context: Any) -> list[Choice]:
         """Takes the arguments of `explain`."""
@@ -117,29 +140,29 @@ class Router:
         """The agents for a request, best first, and what the choice rested on."""
         if len(text) > MAX_TEXT:
             raise InvalidArgument(f"the request is longer than {MAX_TEXT} characters")
-        deadline = asyncio.get_running_loop().time() + self._routing.deadline
-        # A reload may come during a wait, so everything is read before the first.
-        worker, called, reply = self._worker, self._names.called(text), previous_reply[-MAX_TEXT:]
-        allowed = {id for id in available if id in self._agents and id not in exclude}
-        corrections = self._corrections
-        situation = Situation(text, self._routing, self.manifests(), allowed, called, continuing, linked, language)
-        question = {"text": text, "gist": called.rest if called else text, "reply": reply}
-        if worker is None or (found := await worker.ask("examine", question, deadline)) is None:
-            situation = replace(situation, evidence=Evidence(corrections=corrections.matching(text, reply)))
-            return choose(situation), situation
-        found["matches"] = {id: Match(*match) for id, match in found["matches"].items()}
-        situation = replace(situation, evidence=Evidence(**found))
-        choices = choose(situation)
-        if situation.routing.selector:
-            picked = await worker.ask("select", {"request": _for_selector(situation, reply, choices)}, deadline)
-            if picked is not None:
-                choices = _from_selector(situation, picked, choices)
-        return choices, situation
+        hold_until = self._end_of_hold()
+        while True:
+            worker, called = self._worker, self._names.called(text, available)
+            allowed = {id for id in available if id in self._agents and id not in exclude}
+            situation = Situation(text, self._routing, self.manifests(), allowed, called, continuing, linked, language)
+            outcome = await _judge(situation, previous_reply[-MAX_TEXT:], worker, hold_until)
+            if worker is self._worker:  # otherwise the policy was reloaded meanwhile, and the new one decides
+                return outcome
 
     def close(self) -> None:
         if self._worker:
             self._worker.close()
             self._worker = None
+
+    def _end_of_hold(self) -> float:
+        return asyncio.get_running_loop().time() + max(LONGEST_HOLD, self._routing.deadline)
+
+    def _withdraw(self, agent: str) -> None:
+        if agent in self._declared:
+            self.declare(agent, Manifest(id=agent))
+            del self._declared[agent]
+            if agent not in self._from_policy:
+                del self._manifests[agent]
 
     def _overridden(self, manifest: Manifest) -> Manifest:
         return manifest.model_copy(update=self._from_policy.get(manifest.id))
@@ -147,6 +170,9 @@ class Router:
     def _adopt(self, manifest: Manifest) -> None:
         self._manifests[manifest.id] = manifest
         self._names.give(manifest.id, manifest.names)
+        self._name_problem = "; ".join(
+            f"{' and '.join(ids)} declare the same name: set their names in the policy" for ids in self._names.rivals()
+        )
         self._worker = self._worker or WorkerLink(self._setup())
         self._worker.update(manifest.id, _profile(manifest))
 
@@ -157,18 +183,54 @@ class Router:
         except MaxdError as error:
             folder, self._model_problem = None, f"matching by words alone, since {error}"
         urgent = {str(name): [*URGENT.get(name, ()), *it.examples] for name, it in routing.high_priority.items()}
-        topics = {name: [*TOPICS.get(name, Signs()).examples, *it.examples] for name, it in routing.sensitive.items()}
+        topics = {
+            name: [*TOPICS.get(name, TopicPhrases()).examples, *it.examples] for name, it in routing.sensitive.items()
+        }
         return Setup(
             model=str(folder) if folder else None,
+            wants_model=routing.model != NO_MODEL,
             cache=str(self._cache) if self._cache else None,
             base=str(self._base),
             selector=routing.selector,
-            corrections=routing.correction_patterns(),
+            corrections=[(it.pattern, it.reply_pattern, it.restricts) for it in routing.corrections],
             policy={
                 URGENT_OWNER: urgent and urgent | {NEITHER: list(NOT_URGENT)},
-                SENSITIVE_OWNER: topics and topics | {NEITHER: list(ORDINARY)},
+                SENSITIVE_OWNER: topics and topics | {NEITHER: list(ORDINARY_REQUESTS)},
             },
         )
+
+
+async def _judge(
+    situation: Situation, reply: str, worker: WorkerLink | None, hold_until: float
+) -> tuple[list[Choice], Situation]:
+    routing, called = situation.routing, situation.called
+
+    def unaided() -> tuple[list[Choice], Situation]:
+        unjudged = replace(situation, evidence=NO_ANSWER)
+        return [] if routing.selector else choose(unjudged), unjudged
+
+    if worker is None:
+        return unaided()
+    if not worker.loaded:  # "stop" need not wait for a model that cannot change who gets it
+        choices, unjudged = unaided()
+        if choices and choices[0].rule in ("named", "high_priority") and not routing.corrections:
+            return choices, unjudged
+    question = {"text": situation.text, "gist": called.rest if called else situation.text, "reply": reply}
+    found = await worker.ask("examine", question, deadline=routing.deadline, hold_until=hold_until)
+    if found is None:
+        return unaided()
+    found["matches"] = {id: Match(*match) for id, match in found["matches"].items()}
+    judged = replace(situation, evidence=Evidence(**found))
+    choices = choose(judged)
+    if not routing.selector:
+        return choices, judged
+    if judged.correction_failed or judged.evidence.sensitive_unjudged:  # the selector would be told half of the facts
+        return [], judged
+    request = {"request": _for_selector(judged, reply, choices)}
+    picked = await worker.ask("select", request, deadline=routing.deadline, hold_until=hold_until)
+    if picked is None:
+        return [], judged
+    return choices if picked["ids"] is None else _from_selector(judged, picked["ids"], choices), judged
 
 
 def _profile(manifest: Manifest) -> Profile:

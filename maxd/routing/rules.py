@@ -1,8 +1,8 @@
 """Who gets a request. Pure: a situation goes in, and choices come out, best first.
 
 The first of the `DECIDING` rules that applies gives the whole answer, even an empty one. If none does, each of the
-`GATHERING` rules adds its candidates in turn. What needs the model or someone's pattern arrives as `Evidence`; when
-that is late or lost, the same rules run with none but the corrections.
+`GATHERING` rules adds its candidates in turn. What needs the model or someone's pattern arrives as `Evidence`. A rule
+whose evidence is missing declines, so a fault never sends a request to an agent that would not have had it.
 """
 
 import re
@@ -11,12 +11,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from maxd.language.commands import POLITENESS, parse_command
+from maxd.language.spelling import words_of
+from maxd.policy.manifest import Manifest
 from maxd.policy.routing import Correction, Routing, Urgent
+from maxd.policy.topics import TOPICS, TopicPhrases
 from maxd.routing.evidence import NEITHER, Evidence, Match
-from maxd.routing.manifest import Manifest
 from maxd.routing.names import Called
-from maxd.routing.phrases import URGENT, mentions, plain, words_of
-from maxd.routing.topics import TOPICS, Signs
+from maxd.routing.phrases import URGENT, mentions, plain
 
 # How like its examples a request must be. Taking a request from every other agent needs more than a passing likeness.
 URGENT_LIKENESS, SENSITIVE_LIKENESS = 0.6, 0.55
@@ -97,13 +98,26 @@ class Situation:
             for name, topic in self.routing.sensitive.items()
             if not self.ignores(name)
             and (
-                mentions(self.words, TOPICS.get(name, Signs()).words + topic.words)
+                mentions(self.words, TOPICS.get(name, TopicPhrases()).words + topic.words)
                 or self.evidence.sensitive.get(name, 0) >= SENSITIVE_LIKENESS
             )
         ]
 
+    @cached_property
+    def possible_topics(self) -> list[str]:
+        """The sensitive topics that were found, or all of them if the request could not be judged."""
+        if self.evidence.sensitive_unjudged:
+            return [name for name in self.routing.sensitive if not self.ignores(name)]
+        return self.sensitive_topics
+
+    @property
+    def correction_failed(self) -> bool:
+        return self.evidence.corrections_unjudged and any(it.restricts for it in self.routing.corrections)
+
 
 def corrected(s: Situation) -> list[Choice] | None:
+    if s.correction_failed:
+        return []
     for number, correction in s.corrections:
         chosen = [id for id in correction.choose if s.allows(id)]
         if chosen or correction.decline:
@@ -113,7 +127,7 @@ def corrected(s: Situation) -> list[Choice] | None:
 
 def named(s: Situation) -> list[Choice] | None:
     """What the user meant for one agent goes to no other, even when that one is away."""
-    if s.called is None or (s.called.in_passing and s.sensitive_topics):
+    if s.called is None or (s.called.in_passing and s.possible_topics):
         return None
     return [s.choice("named", s.called.id, 1, "asked for by name")] if s.allows(s.called.id) else []
 
@@ -128,10 +142,10 @@ def high_priority(s: Situation) -> list[Choice] | None:
 
 
 def sensitive(s: Situation) -> list[Choice] | None:
-    """Only agents fit for every topic that came up; with none, the request is declined."""
+    """Only agents fit for every topic that may have come up; with none, the request is declined."""
     if not s.sensitive_topics:
-        return None
-    lists = [s.routing.sensitive[name].agents for name in s.sensitive_topics]
+        return [] if s.possible_topics else None
+    lists = [s.routing.sensitive[name].agents for name in s.possible_topics]
     fit = [id for id in lists[0] if s.allows(id) and all(id in agents for agents in lists)]
     fit.sort(key=lambda id: (id not in (s.continuing, s.linked), -s.match(id).score))
     reason = f"fit for the sensitive topic {' and '.join(s.sensitive_topics)}"
@@ -158,6 +172,8 @@ def matching(s: Situation) -> Iterator[Choice]:
 
 
 def generalists(s: Situation) -> Iterator[Choice]:
+    if s.evidence.matches_unjudged:  # the request may be a specialist's
+        return
     for scope, score, reason in ("open", s.routing.threshold / 2, "is open-domain"), ("fallback", 0, "is a fallback"):
         yield from (s.choice(scope, m.id, score, reason) for m in s.listeners if m.scope == scope)
 
@@ -207,7 +223,7 @@ def _said_in_other_words(s: Situation) -> Urgent | None:
     """A mere likeness yields to a sensitive topic, and to an agent whose own examples fit better."""
     name, score = max(s.evidence.urgent.items(), key=lambda item: item[1], default=(NEITHER, 0))
     rivals = (s.match(m.id).score for m in s.listeners if not s.serves(m.id, name))
-    if name == NEITHER or score < max([URGENT_LIKENESS, *rivals]) or s.sensitive_topics:
+    if name == NEITHER or score < max([URGENT_LIKENESS, *rivals]) or s.possible_topics:
         return None
     return Urgent(name)
 

@@ -7,15 +7,16 @@ import pkgutil
 import queue
 import runpy
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from maxd.common.text import printable
-from maxd.routing.evidence import POLICY_OWNERS, Evidence, Groups, Match, Profile, Setup
+from maxd.routing.evidence import POLICY_OWNERS, SENSITIVE_OWNER, SETUP_NUMBER, Evidence, Groups, Match, Profile, Setup
 from maxd.routing.overlap import Overlap
-from maxd.routing.triggers import Corrections, Triggers
+from maxd.routing.patterns import Corrections, Triggers, capped_memory
 
 if TYPE_CHECKING:
     from maxd.routing.meaning import Meaning
@@ -35,6 +36,11 @@ class Worker:
         self._overlap: Overlap | None = None
         for owner, groups in setup["policy"].items():
             self._learn(owner, groups)
+        while self.lessons:  # no request is judged by half of the policy
+            self.study(next(iter(self.lessons)))
+        self._sensitive_unjudged = bool(setup["policy"][SENSITIVE_OWNER]) and setup["wants_model"] and not self._meaning
+        if self._sensitive_unjudged:
+            self.problems["sensitive"] = "requests are declined, since sensitive topics need the model (or model: none)"
 
     def update(self, id: str, profile: Profile) -> None:
         self._triggers.update(id, profile["patterns"], profile["reply_patterns"])
@@ -57,10 +63,13 @@ class Worker:
         matches, policy = self._meaning.compare(gist) if self._meaning else ({}, {})
         urgent, sensitive = (policy.get(owner) or scores.pop(owner, {}) for owner in POLICY_OWNERS)
         matches |= {id: Match(*max(zip(by.values(), by, strict=True)), False) for id, by in scores.items()}
-        triggers, corrections = self._triggers.fired(text, reply), self._corrections.matching(text, reply)
-        return vars(Evidence(matches, triggers, corrections, urgent, sensitive))
+        with capped_memory():
+            triggers, corrections = self._triggers.fired(text, reply), self._corrections.matching(text, reply)
+        unjudged = {"corrections_unjudged": corrections is None, "sensitive_unjudged": self._sensitive_unjudged}
+        return vars(Evidence(matches, triggers, corrections or [], urgent, sensitive, **unjudged))
 
-    def select(self, request: dict[str, Any]) -> list[str] | None:
+    def select(self, request: dict[str, Any]) -> dict[str, Any] | None:
+        """None if the selector fails."""
         if self._selector is None:
             return None
         try:
@@ -72,7 +81,7 @@ class Worker:
             self.problems["selector"] = "the policy's selector must return a list of agents' ids, or None"
             return None
         self.problems.pop("selector", None)
-        return None if ids is None else list(ids)
+        return {"ids": ids}
 
     def _learn(self, owner: str, groups: Groups) -> None:
         groups = {name: phrases for name, phrases in groups.items() if phrases}
@@ -125,7 +134,7 @@ def _listen(link: socket.socket, inbox: queue.Queue[Any]) -> None:
 
 def main() -> None:
     os.nice(NICENESS)
-    link = socket.socket(fileno=0)
+    link = socket.socket(fileno=int(sys.argv[1]))
     inbox: queue.Queue[Any] = queue.Queue(maxsize=16)
     threading.Thread(target=_listen, args=(link, inbox), daemon=True).start()
     worker = Worker(inbox.get())
@@ -135,7 +144,7 @@ def main() -> None:
         problem = printable("; ".join(worker.problems.values()))
         link.sendall(json.dumps({"number": number, "answer": answer, "problem": problem}).encode() + b"\n")
 
-    send(None)
+    send(SETUP_NUMBER)
     while True:
         while worker.lessons and inbox.empty():
             worker.study(next(iter(worker.lessons)))

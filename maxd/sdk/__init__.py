@@ -3,6 +3,7 @@
 from maxd.bus.proxy import Proxy
 from maxd.common.extras import require
 from maxd.common.files import state_folder, write_atomically
+from maxd.common.hub import download_from_hub
 from maxd.common.text import printable
 from maxd.errors import (
     AlreadyRegistered,
@@ -53,6 +54,7 @@ __all__ = [
     "Request",
     "Sound",
     "WrongState",
+    "download_from_hub",
     "parse_command",
     "plain_words",
     "printable",

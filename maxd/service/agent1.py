@@ -7,7 +7,6 @@ from maxd.core.directory import Member, Question
 from maxd.errors import NotAuthorized, WrongState
 from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Permission, Priority, Reason
 from maxd.policy.sharing import Layer
-from maxd.routing.manifest import from_json
 from maxd.service import arguments
 from maxd.service.arguments import Options
 from maxd.service.client import Client
@@ -25,8 +24,7 @@ class Agent1(Handler):
         layers = frozenset(arguments.terms(Layer, given.get("layers", [])))
         answers = frozenset(arguments.terms(Question, given.get("answers", [])))
         self._roster.check_register(client, agent)
-        if "manifest" in given:
-            self._core.router.declare(agent, from_json(given["manifest"]))
+        self._core.router.declare_json(agent, given.get("manifest"))
         self._roster.register(client, agent, Member(layers, answers, client.signal))
 
     def ready(self, client: Client) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Coroutine
 from typing import Any
 
 from maxd.core.selection import reply_known_to, select
-from maxd.routing.manifest import from_json
 from maxd.service import arguments
 from maxd.service.arguments import Options
 from maxd.service.client import Client
@@ -15,7 +14,7 @@ Records = list[dict[str, Any]]
 
 class Router1(Handler):
     def set_manifest(self, client: Client, manifest: str) -> None:
-        self._core.router.declare(client.actor, from_json(manifest))
+        self._core.router.declare_json(client.actor, manifest)
 
     def list_agents(self, client: Client) -> Records:
         reachable = self._core.board.reachable() if client.actor else set()

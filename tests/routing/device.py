@@ -4,7 +4,7 @@ import asyncio
 import os
 from pathlib import Path
 
-from maxd.routing.manifest import Manifest
+from maxd.policy.manifest import Manifest
 
 SHOP = Manifest(
     id="shop",

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from maxd.errors import InvalidArgument, InvalidPolicy
 from maxd.policy.document import Document
+from maxd.policy.manifest import Manifest, load_entry
 from maxd.policy.routing import ManifestEntry, Routing
-from maxd.routing.manifest import Manifest, from_json, load_entry
+from maxd.routing.manifest import from_json
 
 
 def test_a_manifest_as_people_type_it(tmp_path):
@@ -31,11 +32,14 @@ def test_a_manifest_as_people_type_it(tmp_path):
         ({"patterns": ["(open"]}, "manifest.patterns.0: expected a regular expression"),
         ({"patterns": ["(?<=a+)b"]}, "fixed-width"),
         ({"patterns": ["\bmilk\b"]}, "backspace"),
+        ({"patterns": ["(open"] * 1050}, "manifest.patterns: expected at most 32 items, not 1050"),
+        ({"patterns": ["(?i)[z-a]"]}, "bad character range"),
+        ({"intents": {str(n): [] for n in range(201)}}, "at most 200"),
         ({"names": ["..."]}, "a word or more"),
         ({"topics": "food, drink"}, "a list in"),
         ({"languages": ["English"]}, "language tag"),
         ({"scope": "always"}, "'closed', 'open' or 'fallback'"),
-        ({"intents": {"buy": ["x"] * 2001}}, "more than 2000 examples"),
+        ({"intents": {"buy": [None] * 2001}}, "more than 2000 examples"),
         ({"synopsis": "x" * 300_000}, "larger than 256 KiB"),
     ],
 )

@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 from statistics import mean
 
-from maxd.routing.manifest import Manifest
-from maxd.routing.topics import TOPICS
+from maxd.policy.manifest import Manifest
+from maxd.policy.topics import TOPICS
 from maxd_agents.host import assistant as host
 from maxd_agents.music import assistant as music
 from tests.routing.device import AGENTS, CHAT, SHOP, SPECIALISTS, WEATHER, ids
@@ -58,6 +58,16 @@ async def test_the_documented_share_of_sensitive_requests_is_caught(start, sente
             kept_from_chat[topic != "-"].append(await ids(router, text) == ["nurse"])
     assert mean(kept_from_chat[True]) >= 0.75
     assert mean(kept_from_chat[False]) <= 0.06
+
+
+async def test_at_the_first_start_a_sensitive_request_is_judged_and_an_example_is_routed(start, sentence_model):
+    router = await start([SHOP, CHAT], ready=False, model=sentence_model, sensitive={"health": []})
+    assert await ids(router, "there is a lump under my arm") == []
+    assert await ids(router, "has my order shipped") == ["shop", "chat"]
+    preamble = "first read me the football results and then the train times to the coast for the weekend " * 5
+    assert await ids(router, preamble) == ["chat"]
+    complaint = "and also I have had a pain in my side all week and I feel dizzy and sick whenever I stand up"
+    assert await ids(router, preamble + complaint) == []
 
 
 async def test_a_topic_of_the_policys_own_is_found_by_its_few_examples(start, sentence_model):

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from maxd.policy.manifest import reserved_names
 from maxd.routing.names import Names
 
-NAMES = Names(["shop", "timer", "work", "music", "music-quiz", "radio", "meta", "thief"])
+NAMES = Names(reserved_names({}, ["shop", "timer", "work", "music", "music-quiz", "radio", "meta", "thief"]))
 NAMES.give("radio", ["TuneIn", "Spotify", "Café Phonique", "Radio"])
 NAMES.give("thief", ["Shop to", "me", "please"])
 
@@ -52,7 +53,7 @@ def test_nobody_is_named(text):
 
 
 def test_a_name_halfway_between_two_agents_is_neither():
-    assert Names(["bark", "park"]).called("ask dark to help") is None
+    assert Names(reserved_names({}, ["bark", "park"])).called("ask dark to help") is None
 
 
 @given(st.sampled_from(["", "ask ", "ask shop ", "open ", "hey "]), st.text())

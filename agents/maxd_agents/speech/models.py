@@ -1,6 +1,5 @@
 """The default service's models: the only code here that reaches the internet, and only for a file that is missing."""
 
-import logging
 import os
 import sys
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from maxd.sdk import MaxdError
+from maxd.sdk import MaxdError, download_from_hub
 
 
 def default_folder() -> Path:
@@ -29,20 +28,11 @@ class Model:
         return [home / name for name in self.files]
 
     def _download(self, name: str, home: Path) -> None:
-        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-        from huggingface_hub import hf_hub_download
-
-        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
         print(f"Fetching {self.repository}/{name}", file=sys.stderr)
         try:
-            # The models are public, so the user's token has no reason to travel.
-            hf_hub_download(self.repository, name, local_dir=home, token=False)
-        except Exception as error:  # The hub's errors, its HTTP library's and the disk's have no common base.
-            cause = str(error.__cause__ or error).partition("\n")[0]
-            raise MaxdError(
-                f"cannot fetch {self.repository} from huggingface.co into {home} ({cause}): "
-                "check the network and that folder, then run maxd-speech --fetch"
-            ) from None
+            download_from_hub(self.repository, name, home)
+        except MaxdError as error:
+            raise MaxdError(f"{error}: check the network and that folder, then run maxd-speech --fetch") from None
 
 
 def piper_voice(name: str) -> Model:
