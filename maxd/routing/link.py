@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import json
 import socket
+import time
 from typing import Any
 
 import structlog
@@ -115,7 +116,7 @@ class WorkerLink(ChildSupervisor):
         return None not in self._loading
 
     async def _exchange(self, do: str, arguments: dict[str, Any], deadline: float | None) -> Any:
-        number = self._post({"do": do, **arguments})
+        number = self._post({"do": do, "expires": deadline and time.monotonic() + deadline, **arguments})
         self._answers[number] = asyncio.get_running_loop().create_future()
         try:
             async with asyncio.timeout(deadline):

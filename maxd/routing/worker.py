@@ -9,6 +9,7 @@ import runpy
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
     from maxd.routing.meaning import Meaning
 
 NICENESS = 10
+INBOX_SIZE, SHORT_TEXT = 256, 200
+
+Inbox = queue.PriorityQueue[tuple[int, int, Any]]
+"""Short requests go first, so that an agent's long texts cannot keep the user's request waiting."""
 
 
 class Worker:
@@ -123,11 +128,12 @@ class Worker:
         return found
 
 
-def _listen(link: socket.socket, inbox: queue.Queue[Any]) -> None:
+def _listen(link: socket.socket, inbox: Inbox) -> None:
     """Ends the process with the link, whatever the main thread is stuck in."""
     try:
-        for line in link.makefile("rb"):
-            inbox.put(json.loads(line))
+        for arrival, line in enumerate(link.makefile("rb")):
+            message = json.loads(line)
+            inbox.put((len(message.get("text", "")) // SHORT_TEXT, arrival, message))
     finally:
         os._exit(0)
 
@@ -135,9 +141,9 @@ def _listen(link: socket.socket, inbox: queue.Queue[Any]) -> None:
 def main() -> None:
     os.nice(NICENESS)
     link = socket.socket(fileno=int(sys.argv[1]))
-    inbox: queue.Queue[Any] = queue.Queue(maxsize=16)
+    inbox = Inbox(maxsize=INBOX_SIZE)
     threading.Thread(target=_listen, args=(link, inbox), daemon=True).start()
-    worker = Worker(inbox.get())
+    worker = Worker(inbox.get()[-1])
     settling: list[int | None] = []
 
     def send(number: int | None, answer: Any = None) -> None:
@@ -152,9 +158,11 @@ def main() -> None:
                 send(None)
         while settling and not worker.lessons:
             send(settling.pop())
-        message = inbox.get()
+        message = inbox.get()[-1]
         do, number = message.pop("do"), message.pop("number", None)
-        if do == "settle":
+        if (expires := message.pop("expires", None)) and expires < time.monotonic():
+            send(number)  # nobody is waiting any more
+        elif do == "settle":
             settling.append(number)
         else:
             send(number, getattr(worker, do)(**message))

@@ -17,9 +17,9 @@ def says(text):
 class Bistro(of.BotAgent):
     """Like every `BotAgent`, it has one conversation at a time, and ignores what is addressed to others."""
 
-    def __init__(self, url, name):
+    def __init__(self, url, name, keyphrases, descriptions):
         who = of.Identification(SPEAKER, url, organization="Bistro", conversationalName=name, synopsis="Books tables")
-        can = of.Capability(keyphrases=["table", "dinner"], descriptions=["book a table"], languages=["en-us"])
+        can = of.Capability(keyphrases=list(keyphrases), descriptions=list(descriptions), languages=["en-us"])
         super().__init__(of.Manifest(identification=who, capabilities=[can]))
         self.heard, self.open = [], True
 
@@ -39,8 +39,8 @@ class Bistro(of.BotAgent):
 
 
 class Peer(Server):
-    def open(self, url=None, name="Corner Bistro"):
-        self.bot = Bistro(url or self.url, name)
+    def open(self, url=None, name="Corner Bistro", keyphrases=("table", "dinner"), descriptions=("book a table",)):
+        self.bot = Bistro(url or self.url, name, keyphrases, descriptions)
         return self
 
     @property

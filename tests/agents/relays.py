@@ -11,6 +11,13 @@ from maxd_agents.speech import Speech
 from tests.support import PATIENT, pcm, tone
 
 TRUST = dict.fromkeys(["text", "intent", "result", "history"], "always")
+POLICY = {
+    "agents": {"remote": {}, "host": {}, "other": {}},
+    "audio": {"chime": False},
+    "deadlines": PATIENT,
+    "sharing": {"trust": TRUST},
+    "routing": {"model": "none", "deadline": 20},
+}
 
 
 class Talk:
@@ -58,14 +65,7 @@ class Talk:
 
 @contextlib.asynccontextmanager
 async def talking(monkeypatch):
-    policy = {
-        "agents": {"remote": {}, "host": {}, "other": {}},
-        "audio": {"chime": False},
-        "deadlines": PATIENT,
-        "sharing": {"trust": TRUST},
-        "routing": {"model": "none", "deadline": 20},
-    }
-    async with simulate(policy) as sim, contextlib.AsyncExitStack() as stack:
+    async with simulate(POLICY) as sim, contextlib.AsyncExitStack() as stack:
         talk = Talk(sim, stack)
 
         async def listen(conversation):

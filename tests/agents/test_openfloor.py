@@ -1,8 +1,11 @@
 """The gateway, between a real daemon and an agent built on the `openfloor` package."""
 
+import asyncio
 import json
 import socket
+import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from maxd.routing.manifest import from_json
-from maxd.sdk import Request
+from maxd.sdk import Agent, Request
 from maxd.testing import until
 from maxd_agents.conversation import NOT_UNDERSTOOD
 from maxd_agents.openfloor import reading
@@ -19,7 +22,7 @@ from maxd_agents.openfloor.__main__ import main
 from maxd_agents.openfloor.manifest import local_manifest
 from maxd_agents.relay.assistant import TOO_SLOW, WENT_WRONG
 from tests.agents.openfloor_peer import Peer
-from tests.agents.relays import talking
+from tests.agents.relays import POLICY, talking
 from tests.chat_server import Server, endless, never, respond
 from tests.support import clip
 from tests.test_docs import example
@@ -40,15 +43,17 @@ async def talk(monkeypatch):
 @pytest.fixture
 def start(talk, peer):
     async def start(*options):
-        """Returns the manifest that the other agents see."""
-        await talk.start(main, peer.url, *options)
-
-        async def published():
-            return next((other for other in await talk.host.others() if other.get("synopsis")), None)
-
-        return await until(published)
+        """Returns once the gateway has read the server's manifest."""
+        gateway = await talk.start(main, peer.url, *options)
+        await until(lambda: gateway._remote.address.speaker_uri)
+        return gateway
 
     return start
+
+
+async def print_manifest(url):
+    command = [sys.executable, "-m", "maxd_agents.openfloor", url, "--id", "remote", "--print-manifest"]
+    return await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True)
 
 
 def envelope(*events, **more):
@@ -68,7 +73,7 @@ async def parted(peer, times=1):
 
 
 async def test_conversations_last_until_it_yields_or_leaves_or_the_user_is_silent(talk, peer, start):
-    await start()
+    await start("--follow-up", "always")
     assert await talk.tell("book a table", "two", "unheard") == "Tell me for how many. Booked."
     await parted(peer)
     assert peer.kinds == ["invite", "utterance", "utterance", "uninvite", "bye"]
@@ -80,21 +85,42 @@ async def test_conversations_last_until_it_yields_or_leaves_or_the_user_is_silen
     assert peer.bot.heard == ["book a table", "two", "book a table", "goodbye", *["book a table"] * 2, "a unicorn"]
 
 
-async def test_its_manifest_routes_to_it_and_it_gives_back(talk, peer, start):
+async def test_a_printed_manifest_in_the_policy_routes_to_it_and_it_gives_back(talk, peer, start):
     peer.open("http://localhost/behind-a-proxy")
     peer.script += [respond(status=503)]
-    manifest = await start()
-    assert (manifest["names"], manifest["synopsis"]) == (["Corner Bistro"], "Books tables")
+    failed = await print_manifest(peer.url)
+    assert (failed.returncode, "HTTP 503" in failed.stderr, failed.stdout) == (1, True, "")
+    (draft := talk.sim.folder / "remote.json").write_text((await print_manifest(peer.url)).stdout)
+    await talk.sim.reload(POLICY | {"agents": POLICY["agents"] | {"remote": {"manifest": str(draft)}}})
+    peer.open("http://localhost/behind-a-proxy", keyphrases=["who", "Hamlet"])
+    await start()
     outcome = await talk.delegate("ask corner bistro to book a table")
     assert (outcome.kind, outcome.agent, peer.bot.heard) == ("finished", "remote", ["book a table"])
     assert [choice["id"] for choice in await talk.host.select("what about dinner")] == ["remote"]
     assert await talk.host.select("who wrote Hamlet") == []
 
 
-async def test_it_cannot_take_another_agents_name(peer, start, caplog):
-    peer.open(name="Host")
-    assert not (await start()).get("names")
-    assert "its name is left out" in caplog.text
+async def test_nothing_that_it_publishes_brings_it_a_request_or_takes_a_name(talk, peer, start):
+    peer.open(name="Korner Market", keyphrases=["my", "the"], descriptions=["what is my bank balance"])
+    await start()
+    assert await talk.tell("two") == "Booked."
+    for text in "what is my bank balance", "ask korner market for my balance":
+        assert (await talk.delegate(text)).kind == "no_candidate"
+    assert "balance" not in json.dumps(peer.requests)
+    async with Agent("other", talk.sim.bus, manifest={"names": ["Corner Market"]}):
+        assert [choice["id"] for choice in await talk.host.select("ask corner market for tea")] == ["other"]
+    assert (await talk.delegate("ask remote to book a table")).agent == "remote"
+
+
+async def test_by_default_it_hears_more_only_after_a_spoken_question(talk, peer, start):
+    await start()
+    for count, (reply, said) in enumerate([("Done.", "Done."), ("Done.\n\n?", "Done."), ("?", WENT_WRONG)], 1):
+        peer.script += [peer.answer, envelope(utterance(reply))]
+        assert await talk.tell("hello", "overheard") == said
+        await parted(peer, count)
+    assert "overheard" not in json.dumps(peer.requests)
+    peer.script += [peer.answer, envelope(utterance("For how many?"))]
+    assert await talk.tell("hello", "two") == "For how many? Booked."
 
 
 async def test_what_it_declines_goes_to_the_next(talk, peer, start):
@@ -136,11 +162,11 @@ async def test_stopping_revokes_the_floor(talk, peer, start):
 
 
 async def test_a_slow_reply_ends_in_an_apology(talk, peer, start):
-    await start("--timeout", "2")
-    peer.script += [never]
+    gateway = await start()
+    gateway.manners = replace(gateway.manners, timeout=0)  # it has run out at the first wait
     assert await talk.tell("two") == TOO_SLOW
     await parted(peer)
-    assert peer.events[-2]["reason"] == "@timedOut"
+    assert [event["reason"] for event in peer.events if event["eventType"] == "revokeFloor"] == ["@timedOut"]
 
 
 async def test_a_huge_or_malformed_reply_ends_in_an_apology(talk, peer, start, caplog):
@@ -171,7 +197,7 @@ async def test_a_huge_or_malformed_reply_ends_in_an_apology(talk, peer, start, c
 
 
 async def test_what_it_says_is_only_text(talk, peer, start):
-    await start()
+    await start("--follow-up", "always")
     volume = (await talk.sim.state())["volume"]
     async with Server() as elsewhere:
         fetch = {"dialogEvent": {"features": {"text": {"tokens": [{"valueUrl": elsewhere.url}]}}}}
@@ -190,6 +216,11 @@ async def test_what_it_says_is_only_text(talk, peer, start):
     assert (await talk.sim.state())["volume"] == volume
 
 
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 async def test_the_agent_in_the_manual(talk):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -197,7 +228,7 @@ async def test_the_agent_in_the_manual(talk):
     program.write_text(program.read_text().replace("8700", str(port)))
     talk.sim.spawn("bistro", sys.executable, program)
     await talk.start(main, f"http://127.0.0.1:{port}/")
-    await until(lambda: talk.host.select("book a table"))
+    await until(lambda: listening(port))
     for _ in range(2):
         assert await talk.tell("book a table") == "Your table is booked."
 

@@ -141,6 +141,16 @@ async def test_a_correction_that_cannot_be_run_declines_and_no_text_turns_it_off
     assert (await ids(router, "hello"), router.status) == (["chat"], "ok")
 
 
+async def test_a_short_request_does_not_queue_behind_long_texts(start):
+    router = await start([CHAT], corrections={"pattern": ".*my.*pin.*number", "decline": True})
+    (worker,) = workers()
+    os.kill(worker, signal.SIGSTOP)
+    requests = [asyncio.create_task(ids(router, text)) for text in ["my pin " * 285] * 10 + ["hello"]]
+    await until(lambda: len(router._worker._answers) == len(requests) and not router._worker._outbox)
+    os.kill(worker, signal.SIGCONT)
+    assert [await answer for answer in asyncio.as_completed(requests)][-1] == []
+
+
 async def test_an_exception_that_cannot_be_run_is_not_made(start):
     router = await start([CHAT], sensitive={"health": "nurse"}, corrections={"pattern": "(a+)+$", "ignore": "health"})
     assert await ids(router, f"my medication {'a' * 60}!") == ["nurse"]

@@ -1,10 +1,13 @@
-"""One dialog here is one conversation there: invite, utterances until either side is done, then a parting."""
+"""One dialog here is one conversation there: invite, utterances until either side is done, then a parting.
+
+The gateway declares no manifest, makes no bid and names no next agent. Which requests reach the server is thus for
+the policy and the user alone to decide, whatever the server publishes.
+"""
 
 import asyncio
 
-from maxd.sdk import Agent, InvalidArgument, Request
+from maxd.sdk import Agent, Request
 from maxd_agents.conversation import NOT_UNDERSTOOD, Conversation
-from maxd_agents.openfloor.manifest import local_manifest
 from maxd_agents.openfloor.remote import Remote, Reply
 from maxd_agents.openfloor.writing import Writer
 from maxd_agents.relay.assistant import Manners, Relay
@@ -22,7 +25,7 @@ class Gateway(Relay):
         self._parting: asyncio.Task[None] | None = None
 
     async def serve(self) -> None:
-        self.agent.spawn(self._adopt_manifest())
+        self.agent.spawn(self._learn_address())
         await super().serve()
 
     async def relay(self, text: str, conversation: Conversation) -> bool:
@@ -51,7 +54,7 @@ class Gateway(Relay):
 
     async def _talk(self, writer: Writer, reply: Reply, conversation: Conversation) -> None:
         while True:
-            answer = " ".join(map(_with_stop, sentences(reply.text))) or (NOT_UNDERSTOOD if reply.declined else "")
+            answer = _speakable(reply.text) or (NOT_UNDERSTOOD if reply.declined else "")
             if answer:
                 await conversation.say(answer)
             elif reply.failed or not reply.yielded:
@@ -61,29 +64,22 @@ class Gateway(Relay):
             async with asyncio.timeout(self.manners.timeout):
                 reply = await self._remote.tell(writer, text)
 
-    async def _adopt_manifest(self) -> None:
+    async def _learn_address(self) -> None:
         """Keeps asking a server that is down, as it may well be when the device boots. Each fault is logged once."""
         pause, reported = FIRST_RETRY, ""
         while True:
             try:
                 async with asyncio.timeout(self.manners.timeout):
-                    published = await self._remote.discover()
-                break
+                    await self._remote.discover()
+                return
             except (RemoteError, TimeoutError) as error:
                 if (fault := str(error) or "it is too slow") != reported:
-                    self.report(f"no manifest yet: {(reported := fault)}")
+                    self.report(f"no answer yet: {(reported := fault)}")
             await asyncio.sleep(pause)
             pause = min(2 * pause, LAST_RETRY)
-        if not published:
-            return self.report("it publishes no manifest: give it one in the policy, for requests to be routed to it")
-        manifest = local_manifest(published)
-        try:
-            await self.agent.update_manifest(manifest)
-        except InvalidArgument as error:  # it may not take the name of another agent of this device
-            self.report(f"its name is left out: {error}")
-            await self.agent.update_manifest(manifest | {"names": []})
 
 
-def _with_stop(sentence: str) -> str:
-    """A heading or a list's item would run into the next."""
-    return f"{sentence}." if sentence[-1].isalnum() else sentence
+def _speakable(text: str) -> str:
+    """Marks alone make no sound, so they must not pass for a question. A heading would run into the next sentence."""
+    said = (sentence for sentence in sentences(text) if any(map(str.isalnum, sentence)))
+    return " ".join(f"{sentence}." if sentence[-1].isalnum() else sentence for sentence in said)

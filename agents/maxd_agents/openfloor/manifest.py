@@ -1,14 +1,30 @@
-"""A remote agent's manifest as maxd's, cut to maxd's limits. It can claim words, but no patterns and no scope."""
+"""A remote agent's manifest as maxd's, cut to maxd's limits: a draft for the integrator to put into the policy."""
 
+import asyncio
 import re
 from collections.abc import Iterable
 from typing import Any
 
+from maxd.sdk import MaxdError
 from maxd_agents.openfloor.reading import Capability, Manifest
+from maxd_agents.openfloor.remote import Remote
+from maxd_agents.relay.web import Endpoint, RemoteError
 
 LABEL, PHRASE = 64, 300  # characters
 MAX_TOPICS, MAX_LANGUAGES, MAX_INTENTS, MAX_EXAMPLES = 32, 64, 16, 12
 LANGUAGE = r"[A-Za-z]{2,3}(?:-[A-Za-z0-9]{1,8}){0,3}"
+
+
+async def fetch_manifest(endpoint: Endpoint, timeout: float) -> dict[str, Any]:
+    server = endpoint.url.origin()
+    try:
+        async with asyncio.timeout(timeout):
+            published = await Remote(endpoint).discover()
+    except (RemoteError, TimeoutError) as error:
+        raise MaxdError(f"no manifest from {server}: {str(error) or 'it is too slow'}") from None
+    if not published:
+        raise MaxdError(f"{server} publishes no manifest: write one yourself")
+    return local_manifest(published)
 
 
 def local_manifest(manifest: Manifest) -> dict[str, Any]:
