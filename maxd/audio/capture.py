@@ -157,9 +157,9 @@ class Capture:
         self._deaf = False
         heard = self._hearing.hear(hop, time)
         if forward:
-            self._link.send(Captured(time, pcm(heard.samples)))
+            self._link.send(Captured(time, pcm(heard.samples), heard.after_word))
         if wake := heard.wake:
-            self._wakes += self._link.send(Woke(wake, heard.since_wake))
+            self._wakes += self._link.send(Woke(wake, heard.after_word or b""))
         if orders.meter:
             levels = 10 * np.log10(np.square(block).mean(0) + 1e-10) + self._settings.gain_db
             self._link.send(Meter(levels.tolist(), heard.scores, self._hearing.thresholds, heard.echo_reduction))

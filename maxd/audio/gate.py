@@ -55,6 +55,8 @@ class MicrophoneGate:
         self._dialog: Dialog | None = None
         self._first: Tap | None = None
         self._copy: Tap | None = None
+        self._in_word: Dialog | None = None
+        """The dialog whose wake word may still be going on."""
 
     def follow(self, state: FocusState, now: float) -> None:
         if (dialog := state.hearing_dialog()) is not self._dialog:
@@ -80,7 +82,8 @@ class MicrophoneGate:
                     tap.backlog = bytearray(len(tap.backlog))
 
     def begin_with(self, dialog: Dialog, audio: bytes) -> None:
-        """Moves the start of a new dialog's audio back to the end of its wake word."""
+        """Starts a new dialog's audio at the end of its wake word, which `feed` may have yet to bring."""
+        self._in_word = dialog
         for tap in self.taps:
             if tap.claim is dialog:
                 tap.backlog, tap.since = bytearray(audio), -math.inf
@@ -103,11 +106,17 @@ class MicrophoneGate:
 
     def feed(self, block: Captured) -> None:
         for tap in list(self.taps):
-            early = 2 * math.ceil(min(len(block.audio) / 2, max(0.0, (tap.since - block.time) * RATE)))
+            audio = block.audio
+            if block.after_word is not None and self._in_word and tap.claim is self._in_word:
+                audio = block.after_word
+            start = block.time + (len(block.audio) - len(audio)) / 2 / RATE
+            early = 2 * math.ceil(min(len(audio) / 2, max(0.0, (tap.since - start) * RATE)))
             if not isinstance(tap.claim, Dialog):
                 tap.backlog += bytes(early)  # calls and standing streams keep time, with silence
-            tap.backlog += block.audio[early:]
+            tap.backlog += audio[early:]
             self._flush(tap)
+        if block.after_word != b"":
+            self._in_word = None
 
     def close(self) -> None:
         for tap in list(self.taps):

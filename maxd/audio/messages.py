@@ -105,13 +105,15 @@ class HearingOrders:
 class Captured:
     time: float
     audio: bytes
+    after_word: bytes | None = None
+    """What the latest wake's dialog gets instead: nothing until the word's end is found, then all since it."""
 
 
 @dataclass(frozen=True)
 class Woke:
     wake: Wake
     since: bytes
-    """From the end of the word to the end of the latest block."""
+    """From the end of the word to the end of the latest block. Empty if that end is still to be found."""
 
 
 @dataclass(frozen=True)

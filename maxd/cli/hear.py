@@ -23,7 +23,7 @@ FILE = click.Path(path_type=Path, readable=False)
 @click.option("--channel", type=click.IntRange(0), help="The channel to hear, from 0. [default: their mean]")
 @click.option("--playback", type=FILE, help="What the speaker played meanwhile, from the same moment.")
 @click.option("--echo-cancelling/--no-echo-cancelling", default=True, help="Remove the playback's echo. [default: on]")
-@click.option("--json", "as_json", is_flag=True, help="One JSON object a wake: file, word, time, score.")
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a wake: file, word, time, score, level.")
 @click.option("--plot", type=FILE, help="Draw levels, scores and echo reduction into this PNG, SVG or PDF file.")
 def hear(
     files: tuple[Path, ...],
@@ -83,7 +83,7 @@ def _words(names: tuple[str, ...], threshold: float | None) -> list[Word]:
     models = {find_model(name, Path()): name for name in names}
     stems = [model.stem for model in models]
     return [
-        Word(name if is_path(name) and stems.count(model.stem) > 1 else model.stem, model, threshold)
+        Word(name if is_path(name) and stems.count(model.stem) > 1 else model.stem, model, threshold, wake_at_end=True)
         for model, name in models.items()
     ]
 
@@ -91,5 +91,6 @@ def _words(names: tuple[str, ...], threshold: float | None) -> list[Word]:
 def _line(file: Path, wake: "Wake", as_json: bool) -> str:
     time = max(wake.time, 0.0)
     if as_json:
-        return json.dumps({"file": str(file), "word": wake.word, "time": round(time, 2), "score": round(wake.score, 4)})
-    return printable(f"{file}  {time:.2f} s  {wake.word}  {wake.score:.2f}")
+        figures = {"time": round(time, 2), "score": round(wake.score, 4), "level": round(wake.level, 1)}
+        return json.dumps({"file": str(file), "word": wake.word} | figures)
+    return printable(f"{file}  {time:.2f} s  {wake.word}  {wake.score:.2f}  {wake.level:.0f} dB")

@@ -17,8 +17,8 @@ class Wake(Cause):
     word: str
     score: float
     level: float
-    """How loud the word was, in dB below full scale."""
+    """How loud the word was: the RMS of its loudest 0.3 s, in dB relative to full scale, so at most 0."""
     time: float
-    """When the word ended, on the machine's monotonic clock."""
+    """When the word ended, on the machine's monotonic clock. If sound was going on as it woke, that moment instead."""
     audio: bytes | None = None
     """Up to two seconds that end with the word, as 16 kHz mono s16le."""

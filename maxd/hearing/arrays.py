@@ -1,9 +1,10 @@
-"""What the parts of the wake word detector share: the shape of audio, and stored weights."""
+"""What the parts of the hearing path share: the shape of audio, and stored weights."""
 
 from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from maxd.errors import MaxdError
@@ -12,6 +13,7 @@ from maxd.models import FORMAT
 RATE = 16000
 HOP = 1280
 HOP_SECONDS = HOP / RATE
+FRAME, STEP = 400, 160  # of `band_powers`
 
 Floats = NDArray[np.float32]
 Scores = dict[str, float]  # by word
@@ -24,6 +26,13 @@ def aligned(values: NDArray[np.floating]) -> Floats:
     copy = space[start : start + values.size].reshape(values.shape)
     copy[...] = values
     return copy
+
+
+def band_powers(samples: Floats, edges: NDArray[np.integer]) -> Floats:
+    """The power in each frame and band. The bands lie between `edges`, which are in Hz."""
+    power = abs(np.fft.rfft(sliding_window_view(samples, FRAME)[::STEP] * np.hanning(FRAME))) ** 2
+    powers: Floats = np.add.reduceat(power, edges * FRAME // RATE, axis=1)[:, :-1].astype(np.float32)
+    return powers
 
 
 def load_weights(path: Path) -> dict[str, Floats]:

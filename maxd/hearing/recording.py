@@ -13,7 +13,7 @@ from maxd.errors import MaxdError
 from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
 from maxd.hearing.path import Heard, Hearing
 
-TAIL = 6  # hops of silence after the end, so that a word in a file's last moment is still decided
+TAIL = 16  # hops of silence after the end, so that a word in a file's last moment is still decided
 LOUDEST = 16.0  # a float file can hold anything
 LONGEST_HEADER = 1 << 14
 

@@ -32,6 +32,8 @@ class Word:
     name: str
     model: Path
     threshold: float | None = None
+    wake_at_end: bool = False
+    """The wake waits until the word's end is known, so that its audio holds the whole word and nothing after it."""
 
 
 def model_folders() -> list[Path]:

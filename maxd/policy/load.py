@@ -8,7 +8,7 @@ from typing import Any
 
 from maxd import models
 from maxd.errors import InvalidPolicy, MaxdError
-from maxd.focus.terms import Control
+from maxd.focus.terms import Control, Permission
 from maxd.models import Word
 from maxd.policy.boards import read_policy
 from maxd.policy.document import Document, Location
@@ -91,7 +91,8 @@ def _bindings(document: Document, policy: Policy, need_models: bool) -> dict[str
         name = model.stem
         if name in bindings:
             raise document.error(location, f"the word {name} already belongs to {bindings[name].target}")
-        bindings[name] = Binding(Word(name, model, entry.threshold), target)
+        gets_audio = not isinstance(target, Control) and Permission.WAKE_WORD_AUDIO in policy.agents[target].allow
+        bindings[name] = Binding(Word(name, model, entry.threshold, wake_at_end=gets_audio), target)
     return bindings
 
 

@@ -11,7 +11,7 @@ from maxd.sdk.claim import Claim
 from maxd.sdk.requests import Outcome, Request
 from maxd.sdk.session import ClaimEnded, Session
 from maxd.sdk.sounds import Sound
-from maxd.sdk.utterance import Endpointing, utterance
+from maxd.sdk.utterance import Endpointer, Endpointing
 
 
 class Dialog(Claim):
@@ -19,10 +19,10 @@ class Dialog(Claim):
         super().__init__(session)
         self._priority = priority
         self.cause = cause or {}
-        """Why the daemon opened it: `kind`, and for a wake word `word` and `score`. Empty if the agent asked."""
+        """Why the daemon opened it: `kind`, and for a wake word `word`, `score`, `level` and `time`. Or empty."""
         self.offer: list[str] = list(self.cause.get("offer", ()))
         """The controls on offer at the latest listen, which for a delegate is at first its host's."""
-        self._after_wake_word = self.cause.get("kind") == "wake_word"
+        self._endpointer = Endpointer(self.cause.get("level"))
         self._returned: asyncio.Future[Outcome] | None = None
         if id:
             self._adopt(id)
@@ -53,9 +53,8 @@ class Dialog(Claim):
     async def listen(self, endpointing: Endpointing | None = None) -> AsyncGenerator[bytes, None]:
         """Yields what the user says, as 16 kHz mono s16le, until they stop, and then thinks. Silence yields nothing."""
         await self.start_listening()
-        after_wake_word, self._after_wake_word = self._after_wake_word, False
         async with contextlib.aclosing(self.microphone()) as microphone:
-            async for chunk in utterance(microphone, endpointing or Endpointing(), after_wake_word):
+            async for chunk in self._endpointer.utterance(microphone, endpointing or Endpointing()):
                 yield chunk
         await self.think()
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from maxd.hearing.detector import Detector
-from maxd.hearing.features import Embedder
 from maxd.hearing.path import HOP, Hearing
+from maxd.hearing.wake.detector import Detector
+from maxd.hearing.wake.features import Embedder
 from maxd.models import DEFAULT_WORDS
 from tests.hearing.speech import CHATTER, SPELT, heard, say, stock_model, track, with_hiss, words
 
@@ -31,7 +31,7 @@ def test_scores_are_those_of_the_openwakeword_package(hiss):
     assert expected.max(axis=0).min() > 0.5
 
     samples = pcm.astype(np.float32) / 32768
-    assert abs(scores(Detector(words(*DEFAULT_WORDS), gated=False), samples)[SETTLED:] - expected).max() < 1e-3
+    assert abs(scores(Detector(words(*DEFAULT_WORDS), may_rest=False), samples)[SETTLED:] - expected).max() < 1e-3
 
 
 @settings(max_examples=12)
@@ -43,7 +43,7 @@ def test_scores_are_those_of_the_openwakeword_package(hiss):
 )
 def test_resting_changes_no_score_that_matters(word, pauses, gain, noise):
     samples = gain * with_hiss(track(pauses[0], say("Well"), pauses[1], say(word), 2), noise)
-    rested, expected = (scores(Detector(words(), gated=gated), samples) for gated in (True, False))
+    rested, expected = (scores(Detector(words(), may_rest=may_rest), samples) for may_rest in (True, False))
     assert abs(rested - expected)[(rested > 0) | (expected > 0.2)].max() < 1e-4
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from maxd.hearing.likeness import likeness
 from maxd.hearing.path import RATE, Hearing
+from maxd.hearing.wake.likeness import likeness
 from tests.hearing.speech import CHATTER, SPELT, heard, say, track, words
 
 

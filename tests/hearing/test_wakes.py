@@ -2,11 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from maxd.errors import MaxdError
-from maxd.hearing.path import HOP, RATE, Hearing
+from maxd.hearing.arrays import pcm
+from maxd.hearing.path import Hearing
 from maxd.models import Word
 from tests.hearing.speech import CHATTER, SPELT, heard, say, track, wakes, with_hiss, words
 
@@ -34,19 +33,7 @@ def test_a_mute_leaves_nothing_of_the_word_before_it():
     hearing.reset()
     microphone = with_hiss(track(say("alexa"), 1))
     [wake] = wakes(hearing, microphone, start=20)
-    assert np.array_equal(wake.spoken, microphone[: len(wake.spoken)])
-
-
-@settings(max_examples=15)
-@given(word=st.sampled_from(list(SPELT)), lead=st.floats(0.2, 3))
-def test_the_command_starts_inside_what_a_wake_hands_on(word, lead):
-    microphone = with_hiss(track(lead, say(word), 0.05, say("play some music"), 1))
-    [wake] = wakes(Hearing(words()), microphone, start=100)
-    assert -0.5 < wake.time - (100 + lead + len(say(word)) / RATE) <= 0.05
-    end = round((wake.time - 100) * RATE)
-    assert np.array_equal(wake.spoken, microphone[max(0, end - 2 * RATE) : end])
-    assert np.array_equal(wake.since, microphone[end : end + len(wake.since)])
-    assert (end + len(wake.since)) % HOP == 0
+    assert wake.audio and pcm(microphone).startswith(wake.audio)
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -5,7 +5,7 @@
 
 The model learns from every hop. Three parts keep it in the right place, each finer than the last: `alignment` (time
 stamps, to some milliseconds), `jumps` (a search for the known echo, to part of a sample) and `tracker` (drift).
-`scout` makes the first model, and a new one if the old stops fitting. Nothing is suppressed: what turns down the
+`search` makes the first model, and a new one if the old stops fitting. Nothing is suppressed: what turns down the
 echo's remains turns down the user too, and costs wake words.
 """
 
@@ -13,16 +13,16 @@ import math
 
 from maxd.hearing.arrays import HOP, Floats
 from maxd.hearing.echo.alignment import Alignment
-from maxd.hearing.echo.jumps import Follower
+from maxd.hearing.echo.jumps import JumpFinder
 from maxd.hearing.echo.model import Model
 from maxd.hearing.echo.reference import Reference
-from maxd.hearing.echo.room import FLAT, TAPS, Room
-from maxd.hearing.echo.scout import HISTORY, Scout
+from maxd.hearing.echo.room_filter import FLAT, TAPS, RoomFilter
+from maxd.hearing.echo.search import HISTORY, EchoSearch
 from maxd.hearing.echo.signals import MS, energy, is_sound
 from maxd.hearing.echo.tracker import Tracker
 
 STOPGAP_HOPS = 12
-NO_ECHO = 8  # after this many misses by the scout
+NO_ECHO = 8  # after this many misses by the search
 
 
 class Canceller:
@@ -32,8 +32,8 @@ class Canceller:
         self.reduction = 0.0
         self._reference = Reference()
         self._alignment = Alignment(self._reference.clock)
-        self._scout = Scout(self._reference, self._alignment)
-        self._learnt: tuple[Model, Follower] | None = None
+        self._search = EchoSearch(self._reference, self._alignment)
+        self._learnt: tuple[Model, JumpFinder] | None = None
         self._stopgap: Model | None = None
         self._stopgap_hops = 0
         self._idle_hops = 1
@@ -60,10 +60,10 @@ class Canceller:
 
         error, left = self._subtract(samples, *self._learnt) if self._learnt else self._make_do(samples)
         self._idle_hops = 0
-        if better := self._scout.look(samples, error, self._learnt[0] if self._learnt else None):
+        if better := self._search.look(samples, error, self._learnt[0] if self._learnt else None):
             model, left = better
             self._alignment.found(model.position)
-            self._learnt, self._stopgap = (model, Follower(model, self._alignment)), None
+            self._learnt, self._stopgap = (model, JumpFinder(model, self._alignment)), None
         # As when the loudspeaker has just been switched off: subtracting would add an echo.
         if energy(left) > 2 * energy(samples):
             left = samples
@@ -79,15 +79,15 @@ class Canceller:
         self._reference.drop_before(first - HISTORY * HOP - TAPS)
         return self._reference.sounds(first - TAPS // 2, last + HOP)
 
-    def _subtract(self, heard: Floats, model: Model, follower: Follower) -> tuple[Floats, Floats]:
+    def _subtract(self, heard: Floats, model: Model, jumps: JumpFinder) -> tuple[Floats, Floats]:
         """What is left of `heard` before learning from it, and after."""
         if self._idle_hops or not self._alignment.allows(model.position):
-            follower.resume(self._idle_hops)
-            self._scout.forget()
+            jumps.resume(self._idle_hops)
+            self._search.forget()
         error = model.predict(heard)
-        if follower.follow(heard, error):
+        if jumps.follow(heard, error):
             error = model.predict(heard)
-            self._scout.forget()
+            self._search.forget()
         return error, model.learn()
 
     def _make_do(self, heard: Floats) -> tuple[Floats, Floats]:
@@ -96,9 +96,11 @@ class Canceller:
         It takes some of the user's voice with it, so it soon retires: there may be no echo to find, as with headphones.
         """
         if self._idle_hops:
-            self._scout.forget()
-        if self._idle_hops and self._scout.misses < NO_ECHO:
-            self._stopgap = Model(self._reference, Room(1, FLAT), Tracker(), self._alignment.stamped + 40 * MS - HOP)
+            self._search.forget()
+        if self._idle_hops and self._search.misses < NO_ECHO:
+            self._stopgap = Model(
+                self._reference, RoomFilter(1, FLAT), Tracker(), self._alignment.stamped + 40 * MS - HOP
+            )
             self._stopgap_hops = STOPGAP_HOPS
         if not (self._stopgap and self._stopgap_hops):
             return heard, heard

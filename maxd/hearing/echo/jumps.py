@@ -11,7 +11,7 @@ BURST, PER_HOP = 12, 0.25
 EXACT = 0.2  # samples
 
 
-class Follower:
+class JumpFinder:
     def __init__(self, model: Model, alignment: Alignment) -> None:
         self._model, self._alignment = model, alignment
         self._searches: float = BURST

@@ -3,13 +3,13 @@
 import numpy as np
 
 from maxd.hearing.arrays import HOP, Floats
-from maxd.hearing.echo import loudspeaker, room
+from maxd.hearing.echo import loudspeaker, room_filter
 from maxd.hearing.echo.reference import Reference
 from maxd.hearing.echo.signals import Spectra, backward, energy, fast_size, forward
 from maxd.hearing.echo.tracker import Tracker
 
 _FROM_MIDDLE = np.arange(-HOP // 2, HOP // 2, dtype=np.float32)
-_OMEGA = np.linspace(0, np.pi, room.BINS, dtype=np.float32)
+_OMEGA = np.linspace(0, np.pi, room_filter.BINS, dtype=np.float32)
 _SLOPE = (1j * _OMEGA).astype(np.complex64)  # multiplying a spectrum by this differentiates
 # Cut edges spread over all frequencies alike, and would pass for strong evidence that a voice is echo.
 _TAPER = np.sin(np.pi / 2 * np.minimum((HOP / 2 - abs(_FROM_MIDDLE + 0.5)) / 48, 1)) ** 2
@@ -21,12 +21,12 @@ ENOUGH = 0.001  # of the energy heard: 30 dB down, the echo troubles nobody, and
 class Model:
     """Each hop: `advance`, `predict` (again after a `move`), `learn`."""
 
-    def __init__(self, reference: Reference, path: room.Room, tracker: Tracker, position: float) -> None:
+    def __init__(self, reference: Reference, room: room_filter.RoomFilter, tracker: Tracker, position: float) -> None:
         self.tracker = tracker
         self.position = position  # in the playback, of the room's first tap as the hop begins; fractional
         self._reference = reference
-        self._room = path
-        self._frames = np.zeros((loudspeaker.TERMS, 2, room.PARTS, room.BINS), np.complex64)
+        self._room = room
+        self._frames = np.zeros((loudspeaker.TERMS, 2, room_filter.PARTS, room_filter.BINS), np.complex64)
         self._stereo = 0  # for how many more hops the side channel matters
         self._stale = True
         self._error: Floats = np.zeros(HOP, np.float32)
@@ -45,12 +45,12 @@ class Model:
 
     def predict(self, heard: Floats) -> Floats:
         """`heard` less the echo that was expected in it."""
-        for age in reversed(range(room.PARTS if self._stale else 1)):
+        for age in reversed(range(room_filter.PARTS if self._stale else 1)):
             self._push(self.position - age * HOP * (1 + self.tracker.drift))
         self._stale = False
         echoes = self._room.echo(self._played())
         echo = self.tracker.weights @ echoes
-        self._effects = room.waveform(np.vstack([echo * _SLOPE, echo, echoes[1:]]))
+        self._effects = room_filter.waveform(np.vstack([echo * _SLOPE, echo, echoes[1:]]))
         # Drift also stretches the hop itself, by too little to need resampling.
         error: Floats = heard - self._effects[1] - self.tracker.drift * _FROM_MIDDLE * self._effects[0]
         self._error = error
@@ -69,7 +69,7 @@ class Model:
         if self._may_rest():
             self._rested += 1
             return self._error
-        spectra = room.spectrum(np.vstack([self._error, self._effects]) * _TAPER)
+        spectra = room_filter.spectrum(np.vstack([self._error, self._effects]) * _TAPER)
         error, effects = spectra[0], spectra[1:]
         frames = self._played()
         driven = (self.tracker.weights @ frames.reshape(len(frames), -1)).reshape(frames.shape[1:])
@@ -101,11 +101,11 @@ class Model:
 
     def _push(self, position: float) -> None:
         whole = round(position)
-        played = self._reference.read(whole - room.NOW.start, room.FRAME)
-        self._stereo = room.PARTS + 1 if len(played) == 2 else max(self._stereo - 1, 0)
+        played = self._reference.read(whole - room_filter.NOW.start, room_filter.FRAME)
+        self._stereo = room_filter.PARTS + 1 if len(played) == 2 else max(self._stereo - 1, 0)
         frames = self._played()
         frames[:, :, 1:] = frames[:, :, :-1]
         frames[:, 1:, 0] = 0
         angle = _OMEGA * (position - whole)
-        spectra = forward(loudspeaker.mid_and_side(loudspeaker.terms(played)), room.FRAME)
+        spectra = forward(loudspeaker.mid_and_side(loudspeaker.terms(played)), room_filter.FRAME)
         frames[:, : len(played), 0] = spectra * (np.cos(angle) + 1j * np.sin(angle))

@@ -14,9 +14,9 @@ from math import log
 import numpy as np
 
 from maxd.hearing.arrays import HOP, Floats, Scores
-from maxd.hearing.features import BATCH, EMBEDDING, HOPS_SEEN, Embedder, Spectrum, Weights
-from maxd.hearing.gate import Gate
-from maxd.hearing.heads import LONGEST, Head
+from maxd.hearing.wake.change import ChangeDetector
+from maxd.hearing.wake.features import BATCH, EMBEDDING, HOPS_SEEN, Embedder, Spectrum, Weights
+from maxd.hearing.wake.heads import LONGEST, Head
 
 REST_AFTER = 10  # steady hops: no model fires this long after its word
 FIRST_SOUND = 20  # hops
@@ -35,8 +35,12 @@ def hiss() -> Floats:
 
 
 class OpenEngine:
-    def __init__(self, weights: Weights, gated: bool) -> None:
-        self._spectrum, self._embed, self._gate = Spectrum(weights), Embedder(weights), Gate() if gated else None
+    def __init__(self, weights: Weights, may_rest: bool) -> None:
+        self._spectrum, self._embed, self._change = (
+            Spectrum(weights),
+            Embedder(weights),
+            ChangeDetector() if may_rest else None,
+        )
         self._embeddings = np.zeros((LONGEST + BATCH, EMBEDDING), np.float32)
         self._waiting: list[Floats] = []
         self._skipped: deque[Floats] = deque(maxlen=HOPS_SEEN + LONGEST)
@@ -55,7 +59,7 @@ class OpenEngine:
 
     def scores(self, samples: Floats, heads: Mapping[str, Head], hurry: bool) -> list[Scores]:
         power = self._spectrum(samples)
-        changed = self._gate is None or self._gate.changed(power)
+        changed = self._change is None or self._change.changed(power)
         if self._steady > REST_AFTER and changed:
             self._catch_up(heads)
         self._steady = 0 if changed else self._steady + 1
@@ -65,7 +69,7 @@ class OpenEngine:
             return [dict.fromkeys(heads, 0.0)]
         self._waiting.append(power)
         self._awake += 1
-        batch = 2 if self._gate and self._awake <= FIRST_SOUND else BATCH
+        batch = 2 if self._change and self._awake <= FIRST_SOUND else BATCH
         if len(self._waiting) < batch and not (hurry or self._rising) and self._steady < REST_AFTER:
             return []
         waiting, self._waiting = self._waiting, []

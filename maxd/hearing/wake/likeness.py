@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from maxd.hearing.arrays import Floats
+from maxd.hearing.arrays import Floats, band_powers
 
-FRAME, STEP = 400, 160
-EDGES = np.unique(np.geomspace(3, 100, 30).astype(int))  # of bands, in bins of 40 Hz
+EDGES = 40 * np.unique(np.geomspace(3, 100, 30).astype(int))  # of bands, in Hz
 
 
 def likeness(heard: Floats, played: Floats) -> float:
@@ -24,6 +23,4 @@ def likeness(heard: Floats, played: Floats) -> float:
 
 
 def _loudness(samples: Floats) -> Floats:
-    power = abs(np.fft.rfft(sliding_window_view(samples, FRAME)[::STEP] * np.hanning(FRAME))) ** 2
-    loudness: Floats = np.add.reduceat(power, EDGES, axis=1)[:, :-1].T.astype(np.float32) ** 0.25
-    return loudness
+    return band_powers(samples, EDGES).T ** 0.25

@@ -38,7 +38,7 @@ def waveform(spectra: Spectra) -> Floats:
     return backward(spectra)[..., NOW] * np.float32(FRAME)
 
 
-class Room:
+class RoomFilter:
     """`played` is always (channels, PARTS, BINS), the newest frame first; the channels are mid and, in stereo, side."""
 
     def __init__(self, gain: float, shape: Floats) -> None:

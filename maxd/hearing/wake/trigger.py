@@ -4,13 +4,12 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 from maxd.hearing.arrays import Scores
-from maxd.hearing.veto import Veto
+from maxd.hearing.wake.veto import Veto
 
 REARM = 12  # hops for which a word has to stay below its threshold before it can wake again
 TOGETHER = 6  # hops after a wake in which another word that fires belongs to the same utterance
 RIVAL = 0.2  # of its threshold: a word that scores this much may be about to fire too
 RIVAL_WAIT = 2  # hops
-RISING, LONGEST_RISE = 0.01, 4  # of its threshold; hops
 
 
 @dataclass
@@ -18,7 +17,6 @@ class Candidate:
     word: str
     hop: int  # in which it first reached its threshold
     time: float  # of that hop's end
-    rise: int  # hops for which its score had been rising by then
     score: float  # its highest so far
 
 
@@ -32,21 +30,17 @@ class Trigger:
         self._candidates: dict[str, Candidate] = {}
         self._spent_until: dict[str, int] = {}
         self._all_spent_until = -1
-        self._last_low: dict[str, int] = {}
 
     def note(self, scores: Scores, thresholds: Mapping[str, float], hop: int, time: float) -> None:
         """Takes the scores of hop number `hop`, which ended at `time`."""
         for word, score in scores.items():
             if word in self._candidates:
                 self._candidates[word].score = max(self._candidates[word].score, score)
-            elif score < RISING * thresholds[word]:
-                self._last_low[word] = hop
             elif score >= thresholds[word]:
                 if word in self.disarmed or hop <= max(self._all_spent_until, self._spent_until.get(word, -1)):
                     self._spent_until[word] = hop + REARM
                 else:
-                    rise = min(hop - 1 - self._last_low.get(word, 0), LONGEST_RISE)
-                    self._candidates[word] = Candidate(word, hop, time, rise, score)
+                    self._candidates[word] = Candidate(word, hop, time, score)
 
     def decide(self, scores: Scores, thresholds: Mapping[str, float], hop: int, time: float) -> Candidate | None:
         """The word that wakes in this hop, if any."""

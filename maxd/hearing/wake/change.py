@@ -5,7 +5,7 @@ from math import log
 import numpy as np
 
 from maxd.hearing.arrays import Floats
-from maxd.hearing.features import BANDS, FRAMES
+from maxd.hearing.wake.features import BANDS, FRAMES
 
 GROUPS = (0, 10, 16, 22, 27, BANDS)  # of mel bands: wide enough that steady noise is steady in each
 CHANGE = log(10) * 3 / 10  # 3 dB
@@ -13,8 +13,8 @@ FOLLOW, FOLLOW_CHANGE = 0.1, 0.6
 SILENCE = 1.0  # power far below one step of 16-bit audio
 
 
-class Gate:
-    """Listens for change rather than for loudness: a whisper opens it, and a fan does not, whatever the gain."""
+class ChangeDetector:
+    """Listens for change rather than for loudness: a whisper counts, and a fan does not, whatever the gain."""
 
     def __init__(self) -> None:
         members = np.searchsorted(GROUPS, np.arange(BANDS), side="right") - 1
@@ -26,7 +26,7 @@ class Gate:
         changed = False
         for index, value in enumerate(power.dot(self._groups).tolist()):
             change = log(value + SILENCE) - self._usual[index]
-            large = not abs(change) <= CHANGE  # so that a NaN leaves the gate open, not shut
+            large = not abs(change) <= CHANGE  # so that a NaN counts as a change
             self._usual[index] += (FOLLOW_CHANGE if large else FOLLOW) * change
             changed = changed or large
         return changed

@@ -5,23 +5,20 @@ from pathlib import Path
 
 from maxd.errors import MaxdError
 from maxd.hearing.arrays import Floats, Scores
-from maxd.hearing.engine import OpenEngine
-from maxd.hearing.features import Weights
-from maxd.hearing.heads import Head, load_head
-from maxd.hearing.micro import MicroEngine, MicroModel, manifest_of
+from maxd.hearing.wake.features import Weights
+from maxd.hearing.wake.heads import Head, load_head
+from maxd.hearing.wake.micro_engine import MicroEngine, MicroModel, manifest_of
+from maxd.hearing.wake.open_engine import OpenEngine
 from maxd.models import Word
 
 THRESHOLD = 0.5
-# Seconds after its word's end by which a model's score has begun to rise, for all but the oddest voices.
-LATENESS = {"alexa": 0.08, "hey_mycroft": 0.24, "hey_rhasspy": 0.12}
-USUAL_LATENESS = 0.16
 
 
 class Detector:
-    def __init__(self, words: Sequence[Word], gated: bool = True, like: "Detector | None" = None) -> None:
+    def __init__(self, words: Sequence[Word], may_rest: bool = True, like: "Detector | None" = None) -> None:
         """Shares the weights that `like` has loaded."""
         self.thresholds: dict[str, float] = {}
-        self._gated = gated
+        self._may_rest = may_rest
         self._weights: Weights | None = like._weights if like else None
         self._loaded: dict[tuple[Path, int], Head] = like._loaded if like else {}
         self._open: OpenEngine | None = None
@@ -49,8 +46,7 @@ class Detector:
         if heads and not self._weights:
             self._weights = Weights()
         self._loaded, self._heads, self._micros, self.thresholds = loaded, heads, micros, thresholds
-        self.lateness = {word.name: _lateness(word.model) for word in words}
-        self._open = (self._open or OpenEngine(self._weights, self._gated)) if heads and self._weights else None
+        self._open = (self._open or OpenEngine(self._weights, self._may_rest)) if heads and self._weights else None
         self._micro = (self._micro or MicroEngine()) if micros else None
 
     def reset(self) -> None:
@@ -70,7 +66,3 @@ class Detector:
             micro = self._micro.scores(samples, self._micros)
             results = [result | micro for result in results]
         return results
-
-
-def _lateness(model: Path) -> float:
-    return LATENESS.get(model.stem, USUAL_LATENESS) if model.suffix == ".npz" else USUAL_LATENESS

@@ -14,7 +14,7 @@ from maxd.hearing.echo import delay
 from maxd.hearing.echo.alignment import Alignment
 from maxd.hearing.echo.model import Model
 from maxd.hearing.echo.reference import Reference
-from maxd.hearing.echo.room import DECAYING, Room
+from maxd.hearing.echo.room_filter import DECAYING, RoomFilter
 from maxd.hearing.echo.signals import MS, energy
 from maxd.hearing.echo.tracker import Tracker
 
@@ -27,7 +27,7 @@ BETTER = 0.8  # the share of the model's error that a rival must stay under
 LIKELY, CERTAIN = 9, 20
 
 
-class Scout:
+class EchoSearch:
     def __init__(self, reference: Reference, alignment: Alignment) -> None:
         self._reference, self._alignment = reference, alignment
         self._heard: deque[Floats] = deque(maxlen=HISTORY)
@@ -70,7 +70,7 @@ class Scout:
         gain = min(energy(heard) / energy(played[index : index + len(heard)]), MAX_GAIN)
         tracker = deepcopy(model.tracker) if model else Tracker()
         tracker.retime(within=0)
-        rival = Model(self._reference, Room(gain, DECAYING), tracker, start + index + LEAD - HOP)
+        rival = Model(self._reference, RoomFilter(gain, DECAYING), tracker, start + index + LEAD - HOP)
         rival_errors = []
         for hop in self._heard:
             rival.advance()

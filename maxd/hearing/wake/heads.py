@@ -10,7 +10,7 @@ import numpy as np
 from maxd.common.extras import require
 from maxd.errors import MaxdError
 from maxd.hearing.arrays import Floats, aligned, load_weights
-from maxd.hearing.features import EMBEDDING
+from maxd.hearing.wake.features import EMBEDDING
 from maxd.models.runtime import onnx_session
 
 LONGEST = 64  # embeddings, which is five seconds

@@ -12,9 +12,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
-from maxd.hearing.detector import Detector
-from maxd.hearing.engine import hiss
-from maxd.hearing.likeness import likeness
+from maxd.hearing.wake.detector import Detector
+from maxd.hearing.wake.likeness import likeness
+from maxd.hearing.wake.open_engine import hiss
 from maxd.models import Word
 
 SUSPECT = 0.1  # a score in the playback that counts as the word
@@ -38,7 +38,7 @@ class Veto:
         self.set_words(words)
 
     def set_words(self, words: Sequence[Word]) -> None:
-        self._detector = Detector(words, gated=False, like=self._like)
+        self._detector = Detector(words, may_rest=False, like=self._like)
         self._scores: deque[tuple[float, dict[str, float]]] = deque(maxlen=round(KEPT / HOP_SECONDS))
         self._scored_until = -np.inf
 
