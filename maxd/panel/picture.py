@@ -30,6 +30,7 @@ class Look(Enum):
     THINKING = auto()
     SPEAKING = auto()
     RINGING = auto()
+    OWN_WAKE_ENGINE = auto()
     EXPERIENCE = auto()
     MUTED = auto()
     FAULT = auto()
@@ -61,6 +62,9 @@ def picture_of(state: State | None, colours: Mapping[str, Rgb]) -> Picture:
         return Picture(Look.FAULT, ORANGE, state["muted"])
     if state["muted"]:
         return Picture(Look.MUTED, RED, muted=True)
+    for agent in state.get("own_wake_engines", []):  # before the experiences, which an agent could hide this with
+        if state["agents"].get(agent) in ("running", "unresponsive"):
+            return of(Look.OWN_WAKE_ENGINE, agent)
     return of(Look.EXPERIENCE, state["experiences"][0]["agent"]) if state["experiences"] else Picture()
 
 
@@ -72,7 +76,7 @@ def in_colour(picture: Picture, count: int, brightness: float) -> Steps[list[Rgb
     for frame, _ in steps:
         if picture.muted and (count > 1 or picture.look is not Look.FAULT):
             frame[0] = _dim(RED, brightness)
-        elif picture.look in (Look.LISTENING, Look.EXPERIENCE) and red > 2 * max(green, blue):
+        elif picture.look in (Look.LISTENING, Look.OWN_WAKE_ENGINE, Look.EXPERIENCE) and red > 2 * max(green, blue):
             frame[0] = _dim(WHITE, brightness)  # an agent whose colour is red must not pass for mute
     return steps
 
@@ -89,6 +93,8 @@ def _levels(picture: Picture, count: int) -> Steps[list[float]]:
             return [([1.0] * count, 0.3), ([0.0] * count, 0.3)]
         case Look.FAULT:
             return [([float(lit)] * count, seconds) for lit, seconds in BLINKS[Look.FAULT]]
+        case Look.OWN_WAKE_ENGINE:
+            return [([0.25] * count, math.inf)]
         case Look.EXPERIENCE:
             return [([0.0] * (count - 1) + [0.25], math.inf)]
         case _:
@@ -105,6 +111,7 @@ BLINKS: dict[Look, Steps[bool]] = {
     Look.THINKING: [(True, 0.1), (False, 0.1)],
     Look.SPEAKING: [(True, 0.7), (False, 0.7)],
     Look.RINGING: [(True, 0.3), (False, 0.3)],
+    Look.OWN_WAKE_ENGINE: [(True, 2.9), (False, 0.1)],
     Look.MUTED: [(True, 0.1), (False, 2.9)],
     Look.FAULT: [(True, 0.15), (False, 0.15), (True, 0.15), (False, 1.55)],
 }

@@ -19,8 +19,9 @@ states = st.fixed_dictionaries(
         "activities": st.lists(activities, max_size=2),
         "experiences": st.lists(experiences, max_size=2),
         "audio": st.fixed_dictionaries({"speaker": st.sampled_from(["ok", "off", "unplugged"])}),
+        "agents": st.fixed_dictionaries({"a": st.sampled_from(["running", "unresponsive", "absent", "startable"])}),
     },
-    optional={"dialog": dialogs},
+    optional={"dialog": dialogs, "own_wake_engines": st.just(["a"])},
 )
 
 
@@ -33,6 +34,15 @@ def test_lights_never_claim_mute_or_listening_wrongly(state, colour, count):
     assert (picture.look is Look.LISTENING) == heard
     assert all(lit for lit, _ in in_blinks(picture)) == heard
     assert all(frame[0] == RED for frame in frames) == state["muted"]
+
+
+@given(states)
+def test_the_lights_never_look_idle_while_an_agent_hears_the_room_for_its_own_wake_word(state):
+    look = picture_of(state, {}).look
+    if "own_wake_engines" in state and state["agents"]["a"] in ("running", "unresponsive") and not state["muted"]:
+        assert look not in (Look.DARK, Look.EXPERIENCE)
+    else:
+        assert look is not Look.OWN_WAKE_ENGINE
 
 
 @given(st.sampled_from(Look), st.integers(1, 512), st.floats(0.001, 1))
