@@ -19,7 +19,7 @@ from maxd.policy.load import load_policy
 from maxd.policy.schema import Policy
 
 
-class Agent:
+class InstalledAgent:
     def __init__(self, system: System, id: str) -> None:
         try:
             Policy.model_validate({"agents": {id: {}}})
@@ -55,9 +55,9 @@ class Agent:
         self._system.write(place, text.format(id=self.id, user=self.user, unit=self.unit, name=self._name))
 
 
-def installed_agents(system: System) -> list[Agent]:
+def installed_agents(system: System) -> list[InstalledAgent]:
     drop_ins = sorted((system / at.OWN_UNITS).glob("maxd-agent@?*.service.d/command.conf"))
-    return [Agent(system, file.parent.name.partition("@")[2].removesuffix(".service.d")) for file in drop_ins]
+    return [InstalledAgent(system, file.parent.name.partition("@")[2].removesuffix(".service.d")) for file in drop_ins]
 
 
 def add(
@@ -71,7 +71,7 @@ def add(
     on_demand: bool,
 ) -> list[str]:
     """Returns the command as the unit has it. Whatever can be refused is refused before anything changes."""
-    agent, (policy, before) = Agent(system, id), _read_policy(system)
+    agent, (policy, before) = InstalledAgent(system, id), _read_policy(system)
     words = command.locate(system, words, readable)
     found = _find_models(wake_words, id, policy, system)
     entry: entries.Entry = {"user": agent.user, "wake_words": list(found), "allow": list(dict.fromkeys(allow))}
@@ -96,7 +96,7 @@ def add(
 
 
 def remove(system: System, id: str, *, purge: bool) -> None:
-    agent, (policy, text) = Agent(system, id), _read_policy(system)
+    agent, (policy, text) = InstalledAgent(system, id), _read_policy(system)
     if id not in policy.agents and not any((system / path).exists() for path in (agent.drop_in, at.AGENT_STATE / id)):
         raise MaxdError(f"there is no agent {id}; the policy has: {', '.join(policy.agents) or 'none'}")
     for location, named in policy.named_agents():

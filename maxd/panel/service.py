@@ -26,7 +26,7 @@ from maxd.policy.schema import Policy
 log = structlog.get_logger()
 
 
-class Panel:
+class RunningPanel:
     def __init__(self, policy: Policy, follower: StateFollower) -> None:
         self._policy, self._follower = policy, follower
         self._colours = {id: rgb(agent.colour) for id, agent in policy.agents.items() if agent.colour}
@@ -85,12 +85,12 @@ def check_keys(document: Document, policy: Policy) -> None:
 
 
 class Service:
-    """Runs a `Panel` for the policy that is in force."""
+    """Runs a `RunningPanel` for the policy that is in force."""
 
     def __init__(self, path: Path, bus: str) -> None:
         self._path, self._policy = path, load(path)
         self._follower, self._trouble = StateFollower(bus, self._changed), Trouble("daemon")
-        self._panel = Panel(self._policy, self._follower)
+        self._panel = RunningPanel(self._policy, self._follower)
         self._signals = asyncio.Queue[int]()
         self._policy_loads: int | None = None
 
@@ -101,7 +101,7 @@ class Service:
         async with asyncio.TaskGroup() as tasks:
             following = tasks.create_task(self._follower.run())
             while (policy := await self._drive()) and not policy.panel.is_empty:
-                self._policy, self._panel = policy, Panel(policy, self._follower)
+                self._policy, self._panel = policy, RunningPanel(policy, self._follower)
                 self._panel.paint()
             following.cancel()
 

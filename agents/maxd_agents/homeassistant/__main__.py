@@ -7,7 +7,6 @@ import click
 
 from maxd.sdk import Agent, MaxdError, printable, require, state_folder
 
-SNOOZE_SECONDS = 300
 LONGEST_NAME = 60  # characters, which fit an mDNS record in any script
 
 
@@ -38,9 +37,7 @@ def main(
         require("homeassistant", "aioesphomeapi", "aiohttp")
         from maxd_agents.homeassistant import identity, server
         from maxd_agents.homeassistant.satellite import Satellite
-        from maxd_agents.homeassistant.voice import Voice
         from maxd_agents.sound.decoder import require_ffmpeg
-        from maxd_agents.timer.timers import Timers
 
         require_ffmpeg()
         agent, file = Agent(id, bus, layers=["audio"]), state_folder() / f"homeassistant-{id}.json"
@@ -49,9 +46,8 @@ def main(
         if own.port != (port := listener.getsockname()[1]):
             own.port = port
             identity.save(file, own)
-        bells = Timers(agent, state_folder() / f"timers-{id}.json", SNOOZE_SECONDS)
         name = printable(name or f"{socket.gethostname()} {id}")[:LONGEST_NAME]
-        satellite = Satellite(agent, own, name, Voice(agent, pause), bells)
+        satellite = Satellite(agent, own, name, pause, state_folder())
     except MaxdError as error:
         raise click.ClickException(printable(error)) from None
     click.echo(printable(f"{id}: listening on port {port}; the encryption key is in {file}"))

@@ -10,8 +10,8 @@ from google.protobuf.message import Message
 
 from maxd.sdk import Agent, Grants, MaxdError, NotAuthorized, printable
 from maxd_agents.homeassistant import player
-from maxd_agents.homeassistant.link import Link
-from maxd_agents.homeassistant.voice import Voice
+from maxd_agents.homeassistant.dialogs import Dialogs
+from maxd_agents.homeassistant.link import EncryptedLink
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +31,10 @@ FORMATS = (
 
 
 class Entities:
-    def __init__(self, agent: Agent, voice: Voice) -> None:
-        self._agent, self._voice = agent, voice
-        self._player = player.Player(agent, self._publish)
-        self._subscribers: list[Link] = []
+    def __init__(self, agent: Agent, dialogs: Dialogs) -> None:
+        self._agent, self._dialogs = agent, dialogs
+        self._player = player.MediaPlayer(agent, self._publish)
+        self._subscribers: list[EncryptedLink] = []
         self._watching = False
         self._volume, self._muted = 1.0, False
         self._audible_volume = 0.5
@@ -55,7 +55,7 @@ class Entities:
             )
         yield api.ListEntitiesDoneResponse()
 
-    async def subscribe(self, link: Link) -> None:
+    async def subscribe(self, link: EncryptedLink) -> None:
         try:
             if not self._watching:
                 await self._agent.watch_settings(self._settings_changed)
@@ -71,10 +71,10 @@ class Entities:
 
     async def command(self, request: api.MediaPlayerCommandRequest) -> None:
         if request.has_media_url and request.announcement:
-            self._agent.spawn(self._voice.interject(request.media_url))
+            self._agent.spawn(self._dialogs.interject(request.media_url))
         elif request.has_media_url:
             self._player.play(request.media_url)
-        elif self._voice.just_obeyed:  # "louder" has been done, and "stop" was meant for the alarm alone
+        elif self._dialogs.just_obeyed:  # "louder" has been done, and "stop" was meant for the alarm alone
             self._publish()
         elif request.has_volume:
             await self._attempt(self._set_volume(request.volume))

@@ -28,7 +28,7 @@ class Broken(MaxdError):
     """The peer is not, or is no longer, one to talk to."""
 
 
-class Link:
+class EncryptedLink:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
         self._noise = NoiseConnection.from_name(b"Noise_NNpsk0_25519_ChaChaPoly_SHA256")

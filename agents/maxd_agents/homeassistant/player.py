@@ -12,7 +12,7 @@ from maxd_agents.sound.decoder import decode_url
 RATE, CHANNELS = 48_000, 2
 
 
-class Player:
+class MediaPlayer:
     def __init__(self, agent: Agent, changed: Callable[[], None]) -> None:
         self._agent, self._changed = agent, changed
         self._activity: Activity | None = None

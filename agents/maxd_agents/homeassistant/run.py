@@ -9,7 +9,7 @@ from aioesphomeapi import VoiceAssistantCommandFlag
 from aioesphomeapi import api_pb2 as api
 
 from maxd.sdk import ClaimEnded, Dialog, MaxdError
-from maxd_agents.homeassistant.link import Link
+from maxd_agents.homeassistant.link import EncryptedLink
 
 ACCEPT_SECONDS = 5
 AUDIO_BYTES = 8192  # a message; a frame holds under 64 kB
@@ -17,7 +17,7 @@ CALL_OFF = api.VoiceAssistantRequest(start=False)
 
 
 class Run:
-    def __init__(self, link: Link, dialog: Dialog | None) -> None:
+    def __init__(self, link: EncryptedLink, dialog: Dialog | None) -> None:
         self.link, self._dialog = link, dialog
         self._accepted = asyncio.Event()
         self.heard = asyncio.Event()

@@ -2,6 +2,7 @@
 
 import socket
 from importlib.metadata import version
+from pathlib import Path
 
 from aioesphomeapi import VoiceAssistantFeature as Feature
 from aioesphomeapi import api_pb2 as api
@@ -9,28 +10,29 @@ from google.protobuf.message import Message
 
 from maxd.sdk import Agent, Grants
 from maxd_agents.homeassistant.countdowns import Countdowns
+from maxd_agents.homeassistant.dialogs import Dialogs
 from maxd_agents.homeassistant.entities import Entities
 from maxd_agents.homeassistant.identity import Identity
-from maxd_agents.homeassistant.link import Link
+from maxd_agents.homeassistant.link import EncryptedLink
 from maxd_agents.homeassistant.server import Server
-from maxd_agents.homeassistant.voice import Voice
 from maxd_agents.homeassistant.wake_phrase import phrase
-from maxd_agents.timer.timers import Timers
 
 API_VERSION, ESPHOME_VERSION = (1, 12), "2025.8.0"  # the firmware whose protocol this follows
 FEATURES = Feature.VOICE_ASSISTANT | Feature.API_AUDIO | Feature.TIMERS | Feature.ANNOUNCE
 
 
 class Satellite:
-    def __init__(self, agent: Agent, identity: Identity, name: str, voice: Voice, bells: Timers) -> None:
-        self._agent, self._identity, self._name, self._bells = agent, identity, name, bells
+    def __init__(self, agent: Agent, identity: Identity, name: str, pause: float, folder: Path) -> None:
+        """`pause` is the silence that ends a request, and `folder` keeps the timers."""
+        self._agent, self._identity, self._name = agent, identity, name
         self._node = identity.node_name(agent.id)
-        self._voice, self._entities = voice, Entities(agent, voice)
-        self._countdowns = Countdowns(bells)
+        self._dialogs = Dialogs(agent, pause)
+        self._entities = Entities(agent, self._dialogs)
+        self._countdowns = Countdowns(agent, folder)
         self._grants = Grants()
 
     async def serve(self, listener: socket.socket, discovery: bool) -> None:
-        self._bells.restore()
+        self._countdowns.restore()
         if discovery:
             from maxd_agents.homeassistant.discovery import advertise
 
@@ -44,7 +46,7 @@ class Satellite:
             self._agent.spawn(advertise(self._node, host, port, properties))
         await Server(self._agent.id, self._identity, self._receive).serve(listener)
 
-    async def _receive(self, link: Link, message: Message) -> None:
+    async def _receive(self, link: EncryptedLink, message: Message) -> None:
         match message:
             case api.HelloRequest():
                 self._grants = await self._agent.grants()
@@ -69,13 +71,13 @@ class Satellite:
             case api.SwitchCommandRequest():
                 await self._entities.switch(message)
             case api.SubscribeVoiceAssistantRequest():
-                self._voice.subscribe(link, message.subscribe)
+                self._dialogs.subscribe(link, message.subscribe)
             case api.VoiceAssistantConfigurationRequest():
                 link.send(self._wake_words())
             case api.VoiceAssistantResponse() | api.VoiceAssistantEventResponse():
-                await self._voice.receive(link, message)
+                await self._dialogs.receive(link, message)
             case api.VoiceAssistantAnnounceRequest():
-                self._agent.spawn(self._voice.announce(link, message))
+                self._agent.spawn(self._dialogs.announce(link, message))
             case api.VoiceAssistantTimerEventResponse():
                 self._countdowns.receive(message)
 

@@ -12,7 +12,7 @@ from google.protobuf.message import Message
 
 from maxd.sdk import MaxdError
 from maxd_agents.homeassistant.identity import Identity
-from maxd_agents.homeassistant.link import Broken, Link
+from maxd_agents.homeassistant.link import Broken, EncryptedLink
 
 log = logging.getLogger(__name__)
 
@@ -36,10 +36,12 @@ def listen(host: str, port: int | None) -> socket.socket:
 
 
 class Server:
-    def __init__(self, agent: str, identity: Identity, receive: Callable[[Link, Message], Awaitable[None]]) -> None:
+    def __init__(
+        self, agent: str, identity: Identity, receive: Callable[[EncryptedLink, Message], Awaitable[None]]
+    ) -> None:
         self._agent, self._identity, self._receive = agent, identity, receive
-        self._strangers: list[Link] = []
-        self._clients: list[Link] = []
+        self._strangers: list[EncryptedLink] = []
+        self._clients: list[EncryptedLink] = []
         self._refusal = ""
 
     async def serve(self, listener: socket.socket) -> None:
@@ -52,7 +54,7 @@ class Server:
                 link.close()
 
     async def _attend(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        link, identity = Link(reader, writer), self._identity
+        link, identity = EncryptedLink(reader, writer), self._identity
         try:
             _keep_alive(writer)
             _join(self._strangers, link, MAX_STRANGERS)
@@ -78,7 +80,7 @@ class Server:
                     group.remove(link)
 
 
-def _join(group: list[Link], link: Link, limit: int) -> None:
+def _join(group: list[EncryptedLink], link: EncryptedLink, limit: int) -> None:
     """The oldest makes room, so that idle connections cannot shut Home Assistant out."""
     group.append(link)
     for oldest in group[:-limit]:

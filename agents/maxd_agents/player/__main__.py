@@ -13,14 +13,13 @@ import click
 
 from maxd.sdk import Agent
 from maxd_agents.player.bridge import Bridge
-from maxd_agents.player.mpris import Remote
 from maxd_agents.player.pcm import FORMATS, Format
 from maxd_agents.player.programs import Program, private_bus, running
 from maxd_agents.player.source import Source
 
 
 @dataclass
-class Setup:
+class Options:
     agent: Agent
     format: Format
     pipe: Path | None
@@ -32,7 +31,8 @@ class Setup:
 
     async def serve(self) -> None:
         async with contextlib.AsyncExitStack() as stack:
-            remote, env, failures = Remote(), {}, []
+            bridge = Bridge(self.agent, self.format, live=self.live)
+            remote, env, failures = bridge.remote, {}, []
             if self.mpris:
                 await remote.connect(self.mpris_bus or "system", self.mpris)
                 failures.append(remote.failure)
@@ -44,19 +44,19 @@ class Setup:
             for words in self.companions:
                 failures.append((await stack.enter_async_context(running(words, env))).failure)
 
-            bridge = asyncio.create_task(Bridge(self.agent, source, remote, live=self.live).run())
+            playing = asyncio.create_task(bridge.run(source))
             faults = [asyncio.create_task(failure()) for failure in failures]
             try:
                 if player:
                     self.agent.spawn(player.process.wait()).add_done_callback(lambda _: source.finish())
-                await asyncio.wait([bridge, *faults], return_when=asyncio.FIRST_COMPLETED)
-                if not bridge.done():
+                await asyncio.wait([playing, *faults], return_when=asyncio.FIRST_COMPLETED)
+                if not playing.done():
                     raise next(fault for fault in faults if fault.done()).result()
-                bridge.result()
+                playing.result()
             finally:
-                for task in (bridge, *faults):
+                for task in (playing, *faults):
                     task.cancel()
-                await asyncio.gather(bridge, *faults, return_exceptions=True)
+                await asyncio.gather(playing, *faults, return_exceptions=True)
             if player and await player.process.wait():
                 raise await player.failure()
 
@@ -95,17 +95,17 @@ def _words(line: str) -> list[str]:
 @click.option("--mpris", metavar="NAME", help="The player is org.mpris.MediaPlayer2.NAME on a shared bus.")
 @click.option("--mpris-bus", metavar="BUS", help="That bus: system (the default), session or an address.")
 @click.argument("command", nargs=-1, type=click.UNPROCESSED)
-def main(id: str, bus: str | None, format: str, rate: int, channels: int, **options: Any) -> None:
+def main(id: str, bus: str | None, format: str, rate: int, channels: int, **given: Any) -> None:
     """Plays a music player's raw audio through maxd, and passes the universal commands on to it by MPRIS.
 
     The audio comes from --pipe, else from the output of COMMAND, else from standard input.
     """
-    setup = Setup(Agent(id, bus), Format(format, rate, channels), **options)
-    if setup.mpris_bus and not setup.mpris:
+    options = Options(Agent(id, bus), Format(format, rate, channels), **given)
+    if options.mpris_bus and not options.mpris:
         raise click.UsageError("--mpris-bus needs --mpris, to say which of that bus's players this is")
-    if not setup.command and not setup.pipe and sys.stdin.isatty():
+    if not options.command and not options.pipe and sys.stdin.isatty():
         raise click.UsageError("there is no audio to play: give a player's command after --, or --pipe")
-    setup.agent.run(setup.serve)
+    options.agent.run(options.serve)
 
 
 if __name__ == "__main__":

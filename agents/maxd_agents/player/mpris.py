@@ -38,12 +38,12 @@ class Report:
         return loaded or self.status == PLAYING != before.status
 
 
-class Remote:
+class RemoteControl:
     """Until `connect`, there is no player. Of several, such as phones, it follows the one that last began to play."""
 
-    def __init__(self) -> None:
-        self.report = Report()
-        self.on_change: Callable[[Report, Report], None] = lambda before, now: None
+    def __init__(self, changed: Callable[[Report, Report], None]) -> None:
+        """`changed` is given the report from before, and the new one."""
+        self.report, self._changed = Report(), changed
         self._owners: dict[str, str] = {}
         self._reports: dict[str, Report] = {}
         self._calls: set[asyncio.Future[Any]] = set()
@@ -152,4 +152,4 @@ class Remote:
     def _publish(self) -> None:
         before, self.report = self.report, next(reversed(self._reports.values()), Report())
         if before != self.report:
-            self.on_change(before, self.report)
+            self._changed(before, self.report)

@@ -9,7 +9,7 @@ from collections.abc import AsyncGenerator, Iterator
 from aioesphomeapi import api_pb2 as api
 
 from maxd.sdk import Agent, ClaimEnded, Decline, Dialog, Endpointing, MaxdError, Request, printable
-from maxd_agents.homeassistant.link import Link
+from maxd_agents.homeassistant.link import EncryptedLink
 from maxd_agents.homeassistant.run import Run
 from maxd_agents.homeassistant.tasks import race
 from maxd_agents.homeassistant.wake_phrase import phrase
@@ -25,10 +25,10 @@ WIND_DOWN_SECONDS = 1.0
 """How long a run that was called off may still be heard from."""
 
 
-class Voice:
+class Dialogs:
     def __init__(self, agent: Agent, pause: float) -> None:
         self._agent, self._endpointing = agent, Endpointing(pause=pause)
-        self._link: Link | None = None
+        self._link: EncryptedLink | None = None
         self._run: Run | None = None
         """The latest. Events name no run, so one starts only when the one before has ended."""
         self._announcements = 0
@@ -41,14 +41,16 @@ class Voice:
         at = self._run.obeyed_at if self._run else None
         return at is not None and time.monotonic() - at < WIND_DOWN_SECONDS
 
-    def subscribe(self, link: Link, wanted: bool) -> None:
+    def subscribe(self, link: EncryptedLink, wanted: bool) -> None:
         """The newest subscriber wins: the one before is likely a Home Assistant that went down without a word."""
         if wanted:
             self._link = link
         elif self._link is link:
             self._link = None
 
-    async def receive(self, link: Link, message: api.VoiceAssistantResponse | api.VoiceAssistantEventResponse) -> None:
+    async def receive(
+        self, link: EncryptedLink, message: api.VoiceAssistantResponse | api.VoiceAssistantEventResponse
+    ) -> None:
         if not (run := self._run) or run.link is not link:
             return
         if isinstance(message, api.VoiceAssistantResponse):
@@ -58,7 +60,7 @@ class Voice:
         if run.aborted:
             self._done_responding(run)
 
-    async def announce(self, link: Link, request: api.VoiceAssistantAnnounceRequest) -> None:
+    async def announce(self, link: EncryptedLink, request: api.VoiceAssistantAnnounceRequest) -> None:
         dialog, run_before = self._agent.event(ANNOUNCEMENT_LEVEL, ANNOUNCEMENT_WAIT), self._run
         with contextlib.ExitStack() as unreported:
             self._announcements += 1
@@ -111,7 +113,7 @@ class Voice:
         async with self._agent.activity("notifications") as notice:
             await notice.play(tones.failure(), tones.RATE)
 
-    async def _converse(self, link: Link, dialog: Dialog, handed: bytes | None = None) -> None:
+    async def _converse(self, link: EncryptedLink, dialog: Dialog, handed: bytes | None = None) -> None:
         wake_phrase = phrase(dialog.cause.get("word", ""))
         while True:
             await self._await_last_run()
@@ -160,7 +162,7 @@ class Voice:
                     await run.ended.wait()
             run.ended.set()
 
-    async def _leave_unanswered(self, link: Link) -> None:
+    async def _leave_unanswered(self, link: EncryptedLink) -> None:
         """Home Assistant waits for good for the answer to its question, and would take the next request for it."""
         run_before = self._run
         await asyncio.sleep(WIND_DOWN_SECONDS)  # the user may have cut the question short to answer it
@@ -169,7 +171,7 @@ class Voice:
             run.start()
             run.abort()
 
-    def _announced(self, link: Link, dialog: Dialog) -> None:
+    def _announced(self, link: EncryptedLink, dialog: Dialog) -> None:
         self._announcements -= 1
         link.send(api.VoiceAssistantAnnounceFinished(success=bool(dialog.id) and not dialog.reason))
 

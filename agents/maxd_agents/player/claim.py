@@ -1,4 +1,4 @@
-"""One turn at the speaker: a `content` activity, from the first sound until silence, "stop" or another player."""
+"""A claim on the speaker: a `content` activity, from the first sound until silence, "stop" or another player."""
 
 import asyncio
 import contextlib
@@ -7,21 +7,21 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable
 
 from maxd.sdk import Agent, BusError, ClaimEnded, printable
-from maxd_agents.player.mpris import PAUSED, PLAYING, STOPPED, Remote, Report
+from maxd_agents.player.mpris import PAUSED, PLAYING, STOPPED, RemoteControl, Report
 from maxd_agents.player.pcm import Format, is_silent
 
 log = logging.getLogger(__name__)
 
 SILENCE = 2.0
-"""Seconds of it that end a turn."""
+"""Seconds of it that end a claim."""
 CUSHION = 0.15  # gathered before playing, since a player that keeps time writes in fits and starts
 # Read on during a pause: a player that is stuck in a write can neither hear Pause nor report a Play. mpv gets to
 # its commands only between writes of 1.5 s, and not always at the first chance.
 GRACE, GRACE_WITHOUT_REMOTE = 30.0, 5.0
 
 
-class Turn:
-    def __init__(self, agent: Agent, remote: Remote, format: Format, *, live: bool) -> None:
+class PlayerClaim:
+    def __init__(self, agent: Agent, remote: RemoteControl, format: Format, *, live: bool) -> None:
         self._agent, self._remote, self._format, self._live = agent, remote, format, live
         self._activity = agent.activity("content", controls=self._controls(), experience="music")
         self._activity.on_focus = self._focus_changed
