@@ -8,12 +8,21 @@ from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
+from click.testing import CliRunner
+
+from maxd.cli.main import main
 
 CLIPS = Path(str(files("maxd"))) / "demo" / "clips"
 TRUSTED = {"allow": ["high_priority", "communication", "unprompted_listening"]}
 NO_AUDIO = {"enabled": False}
 PATIENT = dict.fromkeys(["started", "listening", "thinking", "speaking", "stop"], 60)
 """Deadlines that a slow machine does not meet by accident."""
+
+
+def run_maxd(*arguments, env=None):
+    """Runs a command in this process, which spares its start. Gives its status and all that it printed."""
+    result = CliRunner().invoke(main, list(map(str, arguments)), env=env, catch_exceptions=False, prog_name="maxd")
+    return result.exit_code, result.output
 
 
 def clip(name):

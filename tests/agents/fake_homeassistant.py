@@ -11,6 +11,7 @@ import asyncio
 import contextlib
 import io
 import json
+import logging
 import sys
 
 import soundfile
@@ -19,7 +20,10 @@ from aioesphomeapi import VoiceAssistantEventType as Event
 from aioesphomeapi import VoiceAssistantTimerEventType as TimerEvent
 from aiohttp import web
 
+from maxd.sdk import Agent
 from maxd.testing import until
+from maxd_agents.homeassistant import identity, server
+from maxd_agents.homeassistant.satellite import Satellite
 
 HOST = "127.0.0.1"
 
@@ -187,15 +191,37 @@ async def start_agent(sim, id, *options):
 
 
 @contextlib.asynccontextmanager
-async def home_assistant(sim, id, *options):
-    """Starts the agent `id` of the simulation's policy, and connects to it."""
-    process, identity = await start_agent(sim, id, "--port", "0", *options)
-    async with Web() as server:
-        ha = HomeAssistant(identity, server)
-        ha.process = process
+async def connected(sim, id, stored):
+    async with Web() as site:
+        ha = HomeAssistant(stored, site)
         await ha.connect()
         try:
             yield ha
         finally:
             await ha.client.disconnect(force=True)
     assert "Traceback" not in sim.log(id), sim.log(id)
+
+
+@contextlib.asynccontextmanager
+async def home_assistant(sim, id, *options):
+    """Starts the agent `id` of the simulation's policy as a process, and connects to it."""
+    process, stored = await start_agent(sim, id, "--port", "0", *options)
+    async with connected(sim, id, stored) as ha:
+        ha.process = process
+        yield ha
+
+
+@contextlib.asynccontextmanager
+async def home_assistant_in_process(sim, id):
+    """The same with the agent in this process, which spares its start. `sim.log(id)` has all that is logged."""
+    own, agent = identity.load(sim.folder / f"homeassistant-{id}.json"), Agent(id, sim.bus, layers=["audio"])
+    satellite = Satellite(agent, own, id, 1.5, sim.folder)
+    async with contextlib.AsyncExitStack() as stack:
+        log = stack.enter_context(contextlib.closing(logging.FileHandler(sim.folder / f"{id}.log")))
+        logging.root.addHandler(log)
+        stack.callback(logging.root.removeHandler, log)
+        listener = stack.enter_context(server.listen(HOST, 0))
+        await stack.enter_async_context(agent)
+        agent.spawn(satellite.serve(listener, discovery=False))
+        async with connected(sim, id, {"key": own.key, "port": listener.getsockname()[1]}) as ha:
+            yield ha

@@ -1,28 +1,36 @@
-"""The Home Assistant agent as a process, with a real daemon, against Home Assistant's own client library."""
+"""The Home Assistant agent with a real daemon, against Home Assistant's own client library."""
 
 import asyncio
 import contextlib
+import json
 import signal
 
+import numpy as np
 import pytest
 from aioesphomeapi import MediaPlayerCommand as Command
 from aioesphomeapi import MediaPlayerEntityFeature, MediaPlayerState, VoiceAssistantFeature
 
 from maxd.sdk import Agent, Request
-from maxd.testing import simulate, until
-from tests.agents.fake_homeassistant import HOST, home_assistant
+from maxd.testing import until
+from tests.agents.fake_homeassistant import HOST, home_assistant, home_assistant_in_process
 from tests.support import PATIENT, clip, hum, strength, tone
 
 ALL = ["unprompted_listening", "volume", "mute", "unmute"]
 SPEECH, CHIME, MUSIC = 700, 1100, 1500  # pitches
 
 
-@contextlib.asynccontextmanager
-async def house(allow=ALL, **policy):
-    agents = {"ha": {"wake_words": ["alexa"], "allow": allow}, "other": {"wake_words": "hey_jarvis"}}
-    async with simulate({"agents": agents, "deadlines": PATIENT, **policy}) as sim, home_assistant(sim, "ha") as ha:
-        await sim.until(lambda state: set(state["audio"].values()) == {"ok"})
-        yield sim, ha
+@pytest.fixture
+def house(shared_device):
+    @contextlib.asynccontextmanager
+    async def lend(allow=ALL, start=home_assistant_in_process, **policy):
+        agents = {"ha": {"wake_words": ["alexa"], "allow": allow}, "other": {"wake_words": "hey_jarvis"}}
+        async with (
+            shared_device.lend({"agents": agents, "deadlines": PATIENT, **policy}) as sim,
+            start(sim, "ha") as ha,
+        ):
+            yield sim, ha
+
+    return lend
 
 
 @contextlib.asynccontextmanager
@@ -73,7 +81,7 @@ def played(recording, pitch):
     return strength(recording.samples[:, 0], pitch, recording.rate) > 0.01
 
 
-async def test_a_spoken_turn_with_a_follow_up():
+async def test_a_spoken_turn_with_a_follow_up(house):
     async with house(allow=[]) as (sim, ha):
         run = await ask(sim, ha)
         await run.hear("What time is it?")
@@ -95,7 +103,7 @@ async def test_a_spoken_turn_with_a_follow_up():
         assert "time" not in sim.log("ha")
 
 
-async def test_streamed_speech_plays_before_the_run_ends_and_the_wake_word_cuts_it_off():
+async def test_streamed_speech_plays_before_the_run_ends_and_the_wake_word_cuts_it_off(house):
     async with house() as (sim, ha):
         ha.stream_url = ha.web.sound(tone(60, SPEECH))
         run = await press(sim, ha, "Tell me a story.")
@@ -108,7 +116,7 @@ async def test_streamed_speech_plays_before_the_run_ends_and_the_wake_word_cuts_
         assert not again.aborted
 
 
-async def test_silence_sends_no_audio():
+async def test_silence_sends_no_audio(house):
     async with house() as (sim, ha):
         await sim.device("Wake", "ha")
         run = await ha.next_run()
@@ -117,7 +125,7 @@ async def test_silence_sends_no_audio():
         assert run.audio == b""
 
 
-async def test_losing_to_another_room_is_quiet_and_a_fault_is_heard():
+async def test_losing_to_another_room_is_quiet_and_a_fault_is_heard(house):
     async with house(audio={"chime": False}) as (sim, ha):
         for code, audible in [("duplicate_wake_up_detected", False), ("stt-provider-missing", True)]:
             with sim.room.recording() as recording:
@@ -133,7 +141,7 @@ async def test_losing_to_another_room_is_quiet_and_a_fault_is_heard():
         assert "status 404" in sim.log("ha") and "secret" not in sim.log("ha")
 
 
-async def test_a_server_that_vanishes_frees_the_floor_and_may_come_back():
+async def test_a_server_that_vanishes_frees_the_floor_and_may_come_back(house):
     async with house() as (sim, ha):
         await sim.device("Wake", "ha")
         await ha.next_run()
@@ -152,7 +160,7 @@ async def test_a_server_that_vanishes_frees_the_floor_and_may_come_back():
             await floor(sim)  # well before the deadline of a minute
 
 
-async def test_a_universal_command_is_done_once_and_gets_no_answer():
+async def test_a_universal_command_is_done_once_and_gets_no_answer(house):
     async with house() as (sim, ha):
         await sim.device("SetVolume", 0.5)
         with sim.room.recording() as recording:
@@ -166,7 +174,7 @@ async def test_a_universal_command_is_done_once_and_gets_no_answer():
         assert len(ha.runs) == 1
 
 
-async def test_a_timer_rings_as_an_alert_until_another_agent_is_told_to_stop():
+async def test_a_timer_rings_as_an_alert_until_another_agent_is_told_to_stop(house):
     async with house() as (sim, ha), Agent("other", sim.bus) as other:
 
         @other.on_dialog
@@ -182,7 +190,7 @@ async def test_a_timer_rings_as_an_alert_until_another_agent_is_told_to_stop():
         await activities(sim)
 
 
-async def test_a_timer_rings_once_though_home_assistant_is_away():
+async def test_a_timer_rings_once_though_home_assistant_is_away(house):
     async with house() as (sim, ha):
         ha.timer("STARTED", "cancelled")
         ha.timer("CANCELLED", "cancelled")
@@ -199,7 +207,30 @@ async def test_a_timer_rings_once_though_home_assistant_is_away():
         await activities(sim)
 
 
-async def test_an_announcement_waits_for_the_floor_and_ducks_music():
+async def test_a_timer_outlasts_a_restart_of_the_agent_and_can_still_be_cancelled(shared_device):
+    async with shared_device.lend({"agents": {"ha": {}}, "deadlines": PATIENT}) as sim:
+        stored = sim.folder / "countdowns-ha.json"
+        async with home_assistant_in_process(sim, "ha") as ha:
+            ha.timer("STARTED", "eggs", seconds=600)
+            ha.timer("STARTED", "rice", seconds=6000)
+            await ha.settle()
+        await sim.until(lambda now: now["agents"]["ha"] == "absent")
+        file = json.loads(stored.read_text())
+        for countdown in file["countdowns"].values():
+            countdown["saved_at"] -= 700  # for so long the device was off
+        stored.write_text(json.dumps(file))
+        async with home_assistant_in_process(sim, "ha") as ha:
+            await activities(sim, "alerts")
+            assert list(json.loads(stored.read_text())["countdowns"]) == ["rice"]
+            ha.timer("FINISHED", "eggs")
+            ha.timer("CANCELLED", "rice")
+            await ha.settle()
+            assert json.loads(stored.read_text())["countdowns"] == {}
+            await sim.device("Stop")
+            await activities(sim)
+
+
+async def test_an_announcement_waits_for_the_floor_and_ducks_music(house):
     async with house(allow=[], audio={"chime": False}) as (sim, ha):
         other = await sim.connect("other")
         _, music = await hum(other)
@@ -207,11 +238,13 @@ async def test_an_announcement_waits_for_the_floor_and_ducks_music():
         chime, speech = (ha.web.sound(tone(0.4, pitch)) for pitch in (CHIME, SPEECH))
         with music, sim.room.recording() as recording:
             announced = asyncio.create_task(ha.announce(speech, preannounce_media_id=chime))
-            await asyncio.sleep(0.5)
+            await sim.room.say(np.zeros(8000))
+            assert not played(recording, CHIME)
             assert (await sim.state())["dialog"]["agent"] == "other"
             await other.agent("End", dialog)
-            await sim.until(lambda now: "dialog" in now and now["activities"][0]["mixing"] == "attenuate")
             assert await announced
+        during_speech = np.abs(np.diff(recording.samples[:, 0])) > 0.005
+        assert np.median(recording.samples[1:, 0][during_speech]) < 0.05  # the music's level, which is 0.245 in full
         assert played(recording, CHIME) and played(recording, SPEECH)
         assert await ha.announce(speech, preannounce_media_id=f"{ha.web.root}/missing")
         assert not await ha.announce("file:///nothing.wav")
@@ -222,7 +255,7 @@ async def test_an_announcement_waits_for_the_floor_and_ducks_music():
 
 
 @pytest.mark.parametrize("allowed", [True, False])
-async def test_home_assistant_starts_a_conversation_only_if_the_policy_allows(allowed):
+async def test_home_assistant_starts_a_conversation_only_if_the_policy_allows(house, allowed):
     async with house(allow=["unprompted_listening"] if allowed else []) as (sim, ha):
         assert bool(ha.info.voice_assistant_feature_flags & VoiceAssistantFeature.START_CONVERSATION) == allowed
         assert await ha.announce(ha.web.sound(tone(0.1)), start_conversation=True)
@@ -232,7 +265,7 @@ async def test_home_assistant_starts_a_conversation_only_if_the_policy_allows(al
         assert bool(run.audio) == allowed
 
 
-async def test_a_question_that_is_stopped_does_not_leave_home_assistant_waiting():
+async def test_a_question_that_is_stopped_does_not_leave_home_assistant_waiting(house):
     async with house() as (sim, ha):
         asked = asyncio.create_task(ha.announce(ha.web.sound(tone(60)), start_conversation=True))
         await floor(sim, "speaking")
@@ -243,7 +276,7 @@ async def test_a_question_that_is_stopped_does_not_leave_home_assistant_waiting(
         assert run.audio == b""
 
 
-async def test_the_media_player():
+async def test_the_media_player(house):
     async with house() as (sim, ha):
 
         async def state(expected):
@@ -273,7 +306,7 @@ async def test_the_media_player():
             assert [activity["agent"] for activity in (await sim.state())["activities"]] == ["other"]
 
 
-async def test_volume_and_mute_go_both_ways():
+async def test_volume_and_mute_go_both_ways(house):
     async with house() as (sim, ha):
         assert ha.player.feature_flags & MediaPlayerEntityFeature.VOLUME_SET
         ha.command(volume=0.3)
@@ -291,7 +324,7 @@ async def test_volume_and_mute_go_both_ways():
         await sim.until(lambda now: not now["muted"])
 
 
-async def test_mute_does_not_bring_unmute_or_volume():
+async def test_mute_does_not_bring_unmute_or_volume(house):
     async with house(allow="mute") as (sim, ha):
         assert not ha.player.feature_flags & MediaPlayerEntityFeature.VOLUME_SET
         volume = (await sim.state())["volume"]
@@ -303,8 +336,8 @@ async def test_mute_does_not_bring_unmute_or_volume():
         assert (state["muted"], state["volume"], ha.states[ha.mute.key].state) == (True, volume, True)
 
 
-async def test_two_run_at_once_each_on_its_wake_word():
-    async with house(allow=[]) as (sim, first), home_assistant(sim, "other") as second:
+async def test_two_run_at_once_each_on_its_wake_word(house):
+    async with house(allow=[]) as (sim, first), home_assistant_in_process(sim, "other") as second:
         assert (first.wake_words, second.wake_words) == (["Alexa"], ["Hey Jarvis"])
         assert first.info.mac_address != second.info.mac_address
         assert first.identity["key"] != second.identity["key"]
@@ -317,7 +350,7 @@ async def test_two_run_at_once_each_on_its_wake_word():
         assert not first.runs
 
 
-async def test_a_request_handed_over_as_audio():
+async def test_a_request_handed_over_as_audio(house):
     sharing = {"trust": {"giver": "other", "receiver": "ha", "audio": "always"}}
     async with house(sharing=sharing) as (sim, ha), Agent("other", sim.bus) as other:
         outcomes, heard = [], []
@@ -335,7 +368,7 @@ async def test_a_request_handed_over_as_audio():
         assert outcomes[0].kind == "finished"
 
 
-async def test_an_unmute_is_not_kept_for_a_daemon_that_is_away():
+async def test_an_unmute_is_not_kept_for_a_daemon_that_is_away(house):
     async with house() as (sim, ha):
         await sim.device("SetMuted", True)
         sim.daemon.terminate()
@@ -347,8 +380,8 @@ async def test_an_unmute_is_not_kept_for_a_daemon_that_is_away():
         assert (await sim.until(lambda now: now["volume"] == 0.2))["muted"]
 
 
-async def test_it_ends_cleanly_while_it_plays():
-    async with house() as (sim, ha):
+async def test_it_ends_cleanly_while_it_plays(house):
+    async with house(start=home_assistant) as (sim, ha):
         ha.command(media_url=ha.web.sound(tone(60)))
         await activities(sim, "content")
         ha.process.send_signal(signal.SIGTERM)

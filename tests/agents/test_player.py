@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from maxd.testing import simulate, until
+from maxd.testing import until
 from tests.players import MPV, heard, hears, holders, start_bridge, start_mpv, tone_file
 from tests.support import PATIENT, TRUSTED
 
@@ -19,8 +19,10 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-async def sim():
-    async with simulate({"agents": {"player": {}, "other": {}, "voice": TRUSTED}, "deadlines": PATIENT}) as sim:
+async def sim(shared_device):
+    async with shared_device.lend(
+        {"agents": {"player": {}, "other": {}, "voice": TRUSTED}, "deadlines": PATIENT}
+    ) as sim:
         yield sim
 
 

@@ -18,7 +18,7 @@ from dbus_fast.service import ServiceInterface, dbus_method, dbus_property
 from hypothesis import given
 from hypothesis import strategies as st
 
-from maxd.testing import simulate, until
+from maxd.testing import until
 from maxd_agents.player.pcm import Format
 from maxd_agents.player.source import Source
 from tests.players import BRIDGE, heard, hears, holders, start_bridge
@@ -26,9 +26,8 @@ from tests.support import PATIENT, floats, pcm, strength, tone
 
 
 @pytest.fixture
-async def sim():
-    async with simulate({"agents": {"player": {}, "other": {}}, "deadlines": PATIENT}) as sim:
-        await sim.until(lambda state: set(state["audio"].values()) == {"ok"})
+async def sim(shared_device):
+    async with shared_device.lend({"agents": {"player": {}, "other": {}}, "deadlines": PATIENT}) as sim:
         yield sim
 
 
@@ -172,13 +171,13 @@ async def test_a_fast_writer_loses_nothing_even_across_a_pause(sim):
     (file := sim.folder / "a name; with $(shell) in it").write_bytes(ramp.astype("<i2").tobytes())
     with sim.room.recording() as recording:
         bridge = await start_bridge(sim, "player", "--rate=48000", "--channels=1", "cat", file)
-        await until(lambda: sim.room.level > 0.1)
+        await until(lambda: recording.samples.max(initial=0) > 0.05)
         assert await sim.device("InvokeControl", "pause", {})
         await until(lambda: sim.room.level == 0)
         await sim.device("InvokeControl", "resume", {})
         assert await asyncio.to_thread(bridge.wait, 30) == 0
-    played = np.rint(recording.samples[:, 0] * 32768)
-    played = played[played != 0]
+    left = recording.samples[:, 0]
+    played = np.rint(left[left != 0] * 32768)
     assert len(played) == len(ramp)
     assert np.mean(played == ramp) > 0.9  # the rest is faded, either side of the pause
 

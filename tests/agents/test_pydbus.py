@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from maxd.testing import simulate, until
+from maxd.testing import until
 from tests.support import PATIENT, clip, descriptors, strength, tone
 
 ROOT = Path(__file__).parents[2]
@@ -32,24 +32,19 @@ async def reaches(sim, name):
 
 
 @pytest.fixture
-async def sim():
-    async with simulate({"agents": {"parrot": {}}, "deadlines": PATIENT}) as sim:
+async def sim(shared_device):
+    async with shared_device.lend({"agents": {"parrot": {}}, "deadlines": PATIENT}) as sim:
         yield sim
 
 
 async def test_it_is_woken_by_its_word_listens_and_answers(sim):
     await sim.reload({"agents": {"parrot": {"wake_words": ["alexa"]}}, "deadlines": PATIENT})
     await start(sim)
-
-    async def woken():
-        await sim.room.say(clip("alexa"))
-        await sim.room.say(tone(0.5, 0))
-        return "dialog" in await sim.state()
-
-    await until(woken)  # the model may still be loading
+    await sim.room.say(clip("alexa"))
+    await reaches(sim, "listening")
     with sim.room.recording() as recording:
         await sim.room.say(tone(1, 1240))
-        await reaches(sim, "speaking")
+        await until(lambda: strength(recording.samples[:, 0], 1240, recording.rate) > 0.05)
         await reaches(sim, None)
     assert strength(recording.samples[:, 0], 1240, recording.rate) == pytest.approx(0.25 * 0.49, rel=0.2)
     assert sim.log("parrot") == ""

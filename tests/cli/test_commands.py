@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from maxd.testing import simulate
-from tests.support import NO_AUDIO, PATIENT
+from tests.support import NO_AUDIO, PATIENT, run_maxd
 
 
 def maxd(*arguments, env=None):
@@ -23,7 +23,7 @@ async def test_each_device_method_has_a_command():
     async with simulate({"audio": NO_AUDIO, "deadlines": PATIENT, "agents": {"a": {}, "away": {}}}) as sim:
 
         async def run(line):
-            return await asyncio.to_thread(maxd, *line.split(), env=sim.env)
+            return await asyncio.to_thread(run_maxd, *line.split(), env=sim.env)
 
         a = await sim.connect("a")
         alarm, *_ = await a.agent("RequestActivity", "alerts", "restricted", {})
@@ -41,7 +41,9 @@ async def test_each_device_method_has_a_command():
         )
         assert [(await run(f"volume {level}"))[1] for level in (".35", "Down")] == ["35%\n", "25%\n"]
         for line in (f"privacy export --bus {sim.bus}", f"privacy --bus {sim.bus} export"):
-            code, output = await asyncio.to_thread(maxd, *line.split(), env=sim.env | {"MAXD_BUS": "unix:path=/none"})
+            code, output = await asyncio.to_thread(
+                run_maxd, *line.split(), env=sim.env | {"MAXD_BUS": "unix:path=/none"}
+            )
             assert (code, json.loads(output)["record"]) == (0, [])
         await run("mute")
         status = (await run("status"))[1]
@@ -76,22 +78,22 @@ def test_what_is_missing_gets_one_line(tmp_path, policy, advice):
 
 def test_check_loads_the_models(tmp_path):
     (tmp_path / "policy.yaml").write_text("agents: {a: {wake_words: [alexa]}}")
-    assert maxd("check", tmp_path / "policy.yaml") == (
+    assert run_maxd("check", tmp_path / "policy.yaml") == (
         0,
         f"{tmp_path}/policy.yaml is valid. Agents: a. Words: alexa.\n",
     )
     (tmp_path / "own.npz").write_text("not a model")
     (tmp_path / "policy.yaml").write_text("agents: {a: {wake_words: [own.npz]}}")
-    code, output = maxd("check", tmp_path / "policy.yaml")
+    code, output = run_maxd("check", tmp_path / "policy.yaml")
     assert (code, "own.npz" in output, output.count("\n")) == (1, True, 1)
 
 
 def test_every_command_has_help():
-    code, output = maxd("--help")
+    code, output = run_maxd("--help")
     assert (code, "privacy" in output) == (0, True)
     assert [line for line in output.partition("Commands:")[2].splitlines() if line.endswith("...")] == []
 
 
 def test_a_router_model_that_cannot_be_fetched_is_refused():
-    code, output = maxd("models", "fetch", "--router", "all-MiniLM")
+    code, output = run_maxd("models", "fetch", "--router", "all-MiniLM")
     assert (code, "expected OWNER/NAME" in output) == (2, True)

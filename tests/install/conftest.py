@@ -1,7 +1,10 @@
+import contextlib
+import fcntl
 import os
 import shutil
 import subprocess
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -9,6 +12,9 @@ from maxd import models
 from maxd.errors import MaxdError
 from maxd.install.program import service_interpreter
 from tests.install.environments import PACKAGES, plain_environment
+from tests.support import run_maxd
+
+PROGRAM = "usr/local/lib/maxd"
 
 
 class Image:
@@ -18,30 +24,38 @@ class Image:
         self.root, self.python = root, python
         self.policy = root / "etc/maxd/policy.yaml"
 
-    def maxd(self, command, *arguments, fails=False, **options):
-        line = [self.python, "-BP", "-m", "maxd", *command.split(), "--root", self.root, *arguments]
-        options["env"] = os.environ | {"MAXD_SPEECH_MODELS": str(self.root / "none")} | options.get("env", {})
-        result = subprocess.run(line, capture_output=True, text=True, umask=0o077, **options)
-        assert (result.returncode != 0) == fails and "Traceback" not in result.stderr, result.stdout + result.stderr
+    def install(self, *arguments, env=None):
+        """As a process, since what it copies is the environment that it runs in."""
+        line = [self.python, "-BP", "-m", "maxd", "install", "--root", self.root, *arguments]
+        env = os.environ | {"MAXD_SPEECH_MODELS": str(self.root / "none")} | (env or {})
+        result = subprocess.run(line, capture_output=True, text=True, umask=0o077, env=env)
+        assert not result.returncode and "Traceback" not in result.stderr, result.stdout + result.stderr
         return result.stdout + result.stderr
+
+    def maxd(self, command, *arguments, fails=False, cwd="."):
+        umask = os.umask(0o077)
+        try:
+            with contextlib.chdir(cwd), mock.patch.dict(os.environ):
+                status, output = run_maxd(*command.split(), "--root", self.root, *arguments)
+        finally:
+            os.umask(umask)
+        assert bool(status) == fails, output
+        return output
 
     def files(self):
         """Everything but the program."""
-        return {
-            str(Path(folder, name).relative_to(self.root)): os.path.realpath(file)
-            if file.is_symlink()
-            else file.read_bytes()
-            for folder, _, names in os.walk(self.root)
-            for name in names
-            if "lib/maxd/" not in str(file := Path(folder, name))
-        }
+        found = {}
+        for folder, folders, names in os.walk(self.root):
+            folders[:] = [name for name in folders if Path(folder, name) != self.root / PROGRAM]
+            for file in (Path(folder, name) for name in names):
+                found[str(file.relative_to(self.root))] = file.resolve() if file.is_symlink() else file.read_bytes()
+        return found
 
 
-@pytest.fixture(scope="session")
-def environment(tmp_path_factory):
+def make_environment(folder):
     """A user's venv: maxd as it is installed here, what it needs, and an agent of their own."""
-    folder = tmp_path_factory.mktemp("venv")
-    python, packages = plain_environment(folder), folder / PACKAGES
+    plain_environment(folder, without=["matplotlib", "wyoming-piper"])  # half of its size, and no part of these tests
+    packages = folder / PACKAGES
     (packages / "butler.py").write_text("def main():\n    print('at your service')\n")
     for name, file, text in [
         ("butler", "entry_points.txt", "[console_scripts]\nbutler = butler:main\n"),
@@ -53,12 +67,13 @@ def environment(tmp_path_factory):
         (info / "RECORD").write_text(f"{name}.pth,,\n{info.name}/RECORD,,\n")
         (info / file).write_text(text)
     (packages / "draft.pth").write_text("/home/pi/draft\n")
-    (packages / "pipx_shared.pth").write_text(f"{tmp_path_factory.mktemp('shared')}\n")
-    return python
+    (folder / "shared").mkdir()
+    (packages / "pipx_shared.pth").write_text(f"{folder / 'shared'}\n")
 
 
 @pytest.fixture(scope="session")
-def first_install(environment, tmp_path_factory):
+def first_install(tmp_path_factory, worker_id):
+    """Made once, by whichever worker needs it first."""
     if os.geteuid() or not shutil.which("systemd-sysusers"):
         pytest.skip("needs root, and systemd's tools")
     if models.missing():
@@ -67,17 +82,27 @@ def first_install(environment, tmp_path_factory):
         service_interpreter()
     except MaxdError as error:
         pytest.skip(str(error))
-    image = Image(tmp_path_factory.mktemp("image"), environment)
-    image.output = image.maxd("install", env={"MAXD_MODELS": str(models.model_folder())})
+    base = tmp_path_factory.getbasetemp()
+    folder = (base if worker_id == "master" else base.parent) / "first-install"
+    image, output = Image(folder / "image", folder / "venv/bin/python"), folder / "output"
+    with folder.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not output.exists():
+            make_environment(folder / "venv")
+            image.root.mkdir()
+            output.write_text(image.install(env={"MAXD_MODELS": str(models.model_folder())}))
+    image.output = output.read_text()
     return image
 
 
 @pytest.fixture
 def image(first_install, tmp_path):
-    """A fresh install. Nothing edits a file in place, so links to the first do for a copy."""
-    subprocess.run(["cp", "-al", first_install.root, tmp_path / "image"], check=True)
-    image = Image(tmp_path / "image", first_install.python)
-    text = image.policy.read_text()
-    image.policy.unlink()
-    image.policy.write_text(text)
+    """A fresh install, whose packages are a link to the first one's. Those cannot be changed, only replaced."""
+    image, packages = Image(tmp_path / "image", first_install.python), f"{PROGRAM}/lib"
+
+    def is_packages(folder, _):
+        return ["lib"] if Path(folder) == first_install.root / PROGRAM else []
+
+    shutil.copytree(first_install.root, image.root, symlinks=True, ignore=is_packages)
+    (image.root / packages).symlink_to(first_install.root / packages)
     return image

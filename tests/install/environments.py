@@ -9,22 +9,23 @@ from packaging.requirements import Requirement
 PACKAGES = f"lib/python{sysconfig.get_python_version()}/site-packages"
 
 
-def requirements_of(name, found):
+def requirements_of(name, found, without):
     try:
         found[name] = distribution(name)
     except PackageNotFoundError:
         return found
     for requirement in map(Requirement, found[name].requires or []):
-        if requirement.name not in found and (not requirement.marker or requirement.marker.evaluate({"extra": ""})):
-            requirements_of(requirement.name, found)
+        is_needed = not requirement.marker or requirement.marker.evaluate({"extra": ""})
+        if is_needed and requirement.name not in (*found, *without):
+            requirements_of(requirement.name, found, without)
     return found
 
 
-def plain_environment(folder):
+def plain_environment(folder, without=()):
     """maxd as it is installed here, and what it needs with no extra. Returns the interpreter."""
     venv.create(folder, symlinks=True)
     packages = folder / PACKAGES
-    for needed in requirements_of("maxd", {}).values():
+    for needed in requirements_of("maxd", {}, without).values():
         for top in {file.parts[0] for file in needed.files} - {"..", "__pycache__"}:
             if not (packages / top).is_symlink():
                 (packages / top).symlink_to(needed.locate_file(top))

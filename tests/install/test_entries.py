@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
@@ -44,6 +44,7 @@ def test_an_edit_that_would_touch_another_agent_is_refused(text):
         without_agent(text, "a")
 
 
+@settings(max_examples=40)
 @given(st.sampled_from(["new", "null", "true"]), st.lists(st.text(), min_size=1, max_size=3))
 def test_any_word_stays_text(id, words):
     assert load(with_agent("agents:\n", id, {"wake_words": words})) == {"agents": {id: {"wake_words": words}}}

@@ -53,7 +53,7 @@ def test_an_upgrade_keeps_policy_agents_and_choices_and_drops_old_code(image):
     stale = image.root / "usr/local/lib/maxd/stale"
     stale.touch()
     before = image.files()
-    image.maxd("install", "--no-models")
+    image.install("--no-models")
     assert image.files() == before
     assert not stale.exists()
 
@@ -77,7 +77,7 @@ def test_the_speech_service_is_for_one_who_has_its_models(image):
         pytest.skip("needs maxd-speech --fetch")
     assert not (image.root / "usr/local/share/maxd/speech").exists()
     image.python = image.root / "usr/local/lib/maxd/bin/python"  # which spares another copy of the program
-    image.maxd("install", "--no-models", env={"MAXD_SPEECH_MODELS": str(own)})
+    image.install("--no-models", env={"MAXD_SPEECH_MODELS": str(own)})
     assert list(image.root.glob("usr/local/share/maxd/speech/**/*.onnx"))
 
 
@@ -85,7 +85,7 @@ def test_the_installed_copy_repairs_the_rest_and_says_that_it_is_no_upgrade(imag
     before = image.files()
     (image.root / "etc/dbus-1/system.d/org.maxd.Manager1.conf").unlink()
     image.python = image.root / "usr/local/lib/maxd/bin/python"
-    assert "To upgrade" in image.maxd("install", "--no-models")
+    assert "To upgrade" in image.install("--no-models")
     assert image.files() == before
 
 

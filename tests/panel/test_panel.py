@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from maxd.testing import simulate, until
+from maxd.testing import until
 from tests.support import NO_AUDIO, PATIENT, TRUSTED
 
 ecodes = pytest.importorskip("evdev").ecodes
@@ -95,8 +95,8 @@ async def listen(simulation, peer, agent):
     return id
 
 
-async def test_lights_say_who_listens_and_go_off_on_exit():
-    async with simulate(HAT) as simulation:
+async def test_lights_say_who_listens_and_go_off_on_exit(shared_device):
+    async with shared_device.lend(HAT) as simulation:
         bench = await started(simulation)
         kitchen, butler = await simulation.connect("kitchen"), await simulation.connect("butler")
         id = await listen(simulation, kitchen, "kitchen")
@@ -112,8 +112,8 @@ async def test_lights_say_who_listens_and_go_off_on_exit():
         await bench.shows(DARK)
 
 
-async def test_a_still_picture_never_wakes_the_process():
-    async with simulate(HAT) as simulation:
+async def test_a_still_picture_never_wakes_the_process(shared_device):
+    async with shared_device.lend(HAT) as simulation:
         bench = await started(simulation)
         await simulation.device("SetMuted", True)
         await bench.shows(RED)
@@ -127,8 +127,8 @@ async def test_a_still_picture_never_wakes_the_process():
         await until(sleeps)
 
 
-async def test_a_lost_daemon_or_bus_is_a_fault_and_not_the_last_picture():
-    async with simulate(HAT) as simulation:
+async def test_a_lost_daemon_or_bus_is_a_fault_and_not_the_last_picture(shared_device):
+    async with shared_device.lend(HAT) as simulation:
         bench = await started(simulation)
         await listen(simulation, await simulation.connect("kitchen"), "kitchen")
         await bench.shows(KITCHEN)
@@ -137,6 +137,7 @@ async def test_a_lost_daemon_or_bus_is_a_fault_and_not_the_last_picture():
         simulation.daemon.send_signal(signal.SIGCONT)
         await bench.shows(KITCHEN)
         simulation.daemon.kill()
+        simulation.daemon.wait()
         await bench.flashes(ORANGE)
         await bench.button(0, 1)
         await until(lambda: "press_refused" in bench.log())
@@ -148,8 +149,8 @@ async def test_a_lost_daemon_or_bus_is_a_fault_and_not_the_last_picture():
         await bench.shows(RED)
 
 
-async def test_it_waits_for_the_daemon_and_shows_an_audio_fault_beside_mute():
-    async with simulate(HAT) as simulation:
+async def test_it_waits_for_the_daemon_and_shows_an_audio_fault_beside_mute(shared_device):
+    async with shared_device.lend(HAT) as simulation:
         simulation.daemon.terminate()
         simulation.daemon.wait()
         bench = Bench(simulation).start()
@@ -160,8 +161,8 @@ async def test_it_waits_for_the_daemon_and_shows_an_audio_fault_beside_mute():
         await bench.flashes(RED, ORANGE, ORANGE)
 
 
-async def test_the_one_button_talks_stops_and_mutes():
-    async with simulate(HAT) as simulation:
+async def test_the_one_button_talks_stops_and_mutes(shared_device):
+    async with shared_device.lend(HAT) as simulation:
         bench = await started(simulation)
         butler = await simulation.connect("butler")
         await butler.agent("RequestActivity", "content", "restricted", {})
@@ -178,13 +179,14 @@ async def test_the_one_button_talks_stops_and_mutes():
             await bench.button(0)
             await bench.shows(colour)
             await bench.button(1)
-        await asyncio.sleep(0.2)
-        assert "dialog" not in await simulation.state()
+        await bench.button(0)  # presses are served in order, so the releases before this one have been
+        await bench.shows(RED)
+        assert [name for name, _ in butler.signals].count("DialogStarted") == 0
 
 
-async def test_keys_come_and_go_and_only_the_named_device_counts():
+async def test_keys_come_and_go_and_only_the_named_device_counts(shared_device):
     keys = [{"key": "volumeup", "press": "volume_up", "device": "jabra"}, {"key": "KEY_MICMUTE", "press": "mute"}]
-    async with simulate(HAT | {"panel": {"brightness": 1, "keys": keys}}) as simulation:
+    async with shared_device.lend(HAT | {"panel": {"brightness": 1, "keys": keys}}) as simulation:
         bench = await started(simulation)
         assert bench.log().count("KEY_VOLUMEUP on jabra, KEY_MICMUTE") == 1
         bench.plug_keys("event0", "vc4-hdmi", ecodes.KEY_VOLUMEUP, ecodes.KEY_MICMUTE)
@@ -202,9 +204,9 @@ async def test_keys_come_and_go_and_only_the_named_device_counts():
         await simulation.until(lambda state: state["muted"] and state["volume"] == 0.9)
 
 
-async def test_each_driver_sends_its_bytes_and_a_missing_one_stops_no_other():
+async def test_each_driver_sends_its_bytes_and_a_missing_one_stops_no_other(shared_device):
     panel = {"brightness": 1, "usb_ring": True, "led": {"pin": 25, "active_low": True}}
-    async with simulate(HAT | {"board": "respeaker-4mic", "panel": panel}) as simulation:
+    async with shared_device.lend(HAT | {"board": "respeaker-4mic", "panel": panel}) as simulation:
         bench = Bench(simulation)
         bench.plug("spidev0.1", "chip4.5", "chip4.25")
         bench.start()
@@ -227,8 +229,8 @@ async def test_each_driver_sends_its_bytes_and_a_missing_one_stops_no_other():
         assert (bench.sent("chip4.5"), bench.sent("chip4.25")[-1], bench.sent(RING)[-1][4]) == ([1, 0], 1, "00" * 48)
 
 
-async def test_sighup_takes_a_good_policy_and_keeps_the_old_for_a_bad_one():
-    async with simulate(HAT) as simulation:
+async def test_sighup_takes_a_good_policy_and_keeps_the_old_for_a_bad_one(shared_device):
+    async with shared_device.lend(HAT) as simulation:
         bench = await started(simulation)
         await listen(simulation, await simulation.connect("kitchen"), "kitchen")
         await bench.shows(KITCHEN)
@@ -246,8 +248,8 @@ async def test_sighup_takes_a_good_policy_and_keeps_the_old_for_a_bad_one():
         await bench.shows(DARK)
 
 
-async def test_it_follows_the_daemon_to_a_new_policy():
-    async with simulate(HAT) as simulation:
+async def test_it_follows_the_daemon_to_a_new_policy(shared_device):
+    async with shared_device.lend(HAT) as simulation:
         bench = await started(simulation)
         await listen(simulation, await simulation.connect("kitchen"), "kitchen")
         await bench.shows(KITCHEN)
@@ -259,6 +261,7 @@ async def test_it_follows_the_daemon_to_a_new_policy():
         await simulation.until(lambda state: state["volume"] == 0.8)
         assert bench.log().count("panel_started") == 2
         simulation.daemon.kill()
+        simulation.daemon.wait()
         await bench.flashes(ORANGE)
         simulation.write_policy(HAT)
         await simulation.start_daemon()
@@ -272,8 +275,8 @@ def test_check_knows_the_names_of_keys(tmp_path):
     assert ":2: panel.keys.key: there is no key KEY_VOLUMUP; did you mean" in result.stderr
 
 
-async def test_off_clears_what_a_killed_panel_left():
-    async with simulate(HAT) as simulation:
+async def test_off_clears_what_a_killed_panel_left(shared_device):
+    async with shared_device.lend(HAT) as simulation:
         bench = await started(simulation)
         await simulation.device("SetMuted", True)
         await bench.shows(RED)
@@ -282,8 +285,8 @@ async def test_off_clears_what_a_killed_panel_left():
         await bench.shows(DARK)
 
 
-async def test_the_real_libraries_report_each_missing_device_once():
-    async with simulate({"audio": NO_AUDIO}) as simulation:
+async def test_the_real_libraries_report_each_missing_device_once(shared_device):
+    async with shared_device.lend({"audio": NO_AUDIO}) as simulation:
         missing = simulation.folder / "missing"
         panel = {"apa102": {"device": str(missing)}, "gpio_chip": str(missing), "led": 25, "buttons": {"pin": 17}}
         simulation.write_policy({"panel": panel})
