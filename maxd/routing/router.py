@@ -213,7 +213,7 @@ async def _judge(
         return unaided()
     if not worker.loaded:  # "stop" need not wait for a model that cannot change who gets it
         choices, unjudged = unaided()
-        if choices and choices[0].rule in ("named", "high_priority") and not routing.corrections:
+        if choices and choices[0].rule == "high_priority" and not routing.corrections:
             return choices, unjudged
     question = {"text": situation.text, "gist": called.rest if called else situation.text, "reply": reply}
     found = await worker.ask("examine", question, deadline=routing.deadline, hold_until=hold_until)
