@@ -23,6 +23,8 @@ def main(voices, talk, routing):
         "player": [],
         "homeassistant": [],
         "echo": [voices],
+        "word_end": [voices],
+        "false_wakes": recordings or [None],
         "routing": [routing],
     }
     failed = False

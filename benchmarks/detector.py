@@ -21,7 +21,7 @@ import numpy as np
 import soundfile
 import soxr
 
-from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
+from maxd.hearing.arrays import HOP_SECONDS, RATE, Floats, whole_hops
 from maxd.hearing.path import Hearing
 from maxd.models import Word, find_model
 
@@ -52,7 +52,7 @@ def stock() -> Listener:
 
 def costs(listeners: list[Listener], audio: Floats, paced: bool = False) -> list[float]:
     """CPU ms for a second of audio. The listeners take turns, so that a busy machine burdens them alike."""
-    hops = audio[: len(audio) // HOP * HOP].reshape(-1, HOP)
+    hops = whole_hops(audio)[0]
     spent = [0.0] * len(listeners)
     for turn in np.array_split(hops, max(1, len(hops) // 100)):
         for index, listen in enumerate(listeners):

@@ -1,12 +1,16 @@
 """Wake words heard over playback, and CPU, with maxd's echo canceller, WebRTC's and none.
 
-    python -m benchmarks.echo VOICES [--word alexa] [--music FILE] [--scene NAME]...
+    python -m benchmarks.echo VOICES [--word alexa] [--music FILE] [--scene NAME]... [--real FOLDER]
 
 VOICES is a folder of 16 kHz mono recordings of the word. All three feed the same detector.
+With --real, recordings of real devices replace the simulated scenes: 16 kHz files whose first channel is the
+microphone and whose second is the playback.
 """
 
 import os
 import time
+from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import click
@@ -17,6 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks import echo_scenes as scenes
 from benchmarks.echo_scenes import BLOCK, RATE, Device
+from maxd.hearing.arrays import whole_hops
 from maxd.hearing.echo import Canceller
 from maxd.hearing.path import Hearing
 from maxd.models import Word, find_model
@@ -123,14 +128,29 @@ def loudest(path):
     return clip[middle - RATE : middle + RATE] / np.sqrt(level.max())
 
 
-def recall(word, heard, total):
+def wake_times(word, heard):
     hearing = Hearing([Word(word, find_model(word, Path.cwd()))], cancel_echo=False)
-    wakes = (hearing.hear(hop, index * BLOCK / RATE).wake for index, hop in enumerate(hops(heard)))
-    return len({(wake.time - LEAD) // SLOT for wake in wakes if wake and wake.time > LEAD}) / total
+    wakes = (hearing.hear(hop, index * BLOCK / RATE).wake for index, hop in enumerate(whole_hops(heard)[0]))
+    return [wake.time for wake in wakes if wake]
 
 
-def hops(samples):
-    return samples[: len(samples) // BLOCK * BLOCK].reshape(-1, BLOCK)
+def recall(word, heard, total):
+    return len({(time - LEAD) // SLOT for time in wake_times(word, heard) if time > LEAD}) / total
+
+
+def over_real_echoes(word, clips, folder, user_db):
+    """Each word falls on the loudest second of a recording's echo, at least five seconds after a cold start."""
+    recordings = [soundfile.read(path)[0].T for path in sorted(folder.iterdir())]
+    kinds, heard = {"none": Nothing, "WebRTC": WebRtc, "maxd": Canceller}, Counter()
+    for clip, (echo, played) in zip(clips, cycle(recordings)):
+        middles = range(11 * RATE // 2, len(echo) - 3 * RATE // 2, RATE // 10)
+        level, middle = max((scenes.rms(echo[at - RATE // 2 : at + RATE // 2]), at) for at in middles)
+        user = np.pad(clip, (middle - RATE, RATE // 2)) * level * 10 ** (user_db / 20)
+        microphone = (echo[: len(user)] + user).clip(-1, 1).astype(np.float32)
+        for name, kind in kinds.items():
+            heard[name] += bool(wake_times(word, scenes.run(kind(), played, microphone)[middle - 3 * RATE :]))
+    shares = ", ".join(f"{name} {heard[name] / len(clips):.0%}" for name in kinds)
+    print(f"{len(clips)} voices at {user_db:g} dB over {len(recordings)} real echoes; words heard: {shares}")
 
 
 @click.command(help=__doc__)
@@ -140,9 +160,13 @@ def hops(samples):
 @click.option("--scene", "names", type=click.Choice(list(SCENES)), multiple=True)
 @click.option("--count", default=50, help="How many recordings to use.")
 @click.option("--user-db", default=-15.0, help="The user's level over the echo's.")
-def main(voices, word, music, names, count, user_db):
+@click.option("--real", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A folder of real echoes.")
+def main(voices, word, music, names, count, user_db, real):
     threadpool_limits(1)
     clips = [loudest(path) for path in sorted(voices.iterdir())[:count]]
+    if real:
+        over_real_echoes(word, clips, real, user_db)
+        return
     user = np.concatenate([np.zeros(LEAD * RATE), *(np.pad(clip, (0, SLOT * RATE - len(clip))) for clip in clips)])
     seconds = len(user) / RATE
     if music:

@@ -15,7 +15,7 @@ from maxd.audio.devices import Block, Device
 from maxd.audio.messages import RATE, REFERENCE, Captured, CardSettings, Health, HearingOrders, Link, Meter, Woke
 from maxd.audio.sockets import readiness
 from maxd.errors import MaxdError
-from maxd.hearing.arrays import pcm
+from maxd.hearing.arrays import pcm, whole_hops
 from maxd.hearing.path import HOP, Hearing
 from maxd.models import Word
 
@@ -37,13 +37,11 @@ class Hops:
 
     def split(self, block: Block, time: float) -> Iterator[tuple[Block, float]]:
         samples = block[:, self._channel] * self._gain
-        self._held = np.concatenate(
-            [self._held, self._resampler.resample_chunk(samples) if self._resampler else samples]
-        )
+        samples = self._resampler.resample_chunk(samples) if self._resampler else samples
+        hops, self._held = whole_hops(np.concatenate([self._held, samples]))
         time -= self._behind / RATE
         self._behind += len(block) * self._ratio
-        while len(self._held) >= HOP:
-            hop, self._held = self._held[:HOP], self._held[HOP:]
+        for hop in hops:
             self._behind -= HOP
             yield hop, time
             time += HOP / RATE

@@ -28,6 +28,12 @@ def aligned(values: NDArray[np.floating]) -> Floats:
     return copy
 
 
+def whole_hops(samples: Floats) -> tuple[Floats, Floats]:
+    """The whole hops in `samples`, one to a row, and what is left over. Channels stay as they are."""
+    whole = len(samples) // HOP * HOP
+    return samples[:whole].reshape(-1, HOP, *samples.shape[1:]), samples[whole:]
+
+
 def band_powers(samples: Floats, edges: NDArray[np.integer]) -> Floats:
     """The power in each frame and band. The bands lie between `edges`, which are in Hz."""
     power = abs(np.fft.rfft(sliding_window_view(samples, FRAME)[::STEP] * np.hanning(FRAME))) ** 2

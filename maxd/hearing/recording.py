@@ -10,7 +10,7 @@ import soundfile
 import soxr
 
 from maxd.errors import MaxdError
-from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats
+from maxd.hearing.arrays import HOP, HOP_SECONDS, RATE, Floats, whole_hops
 from maxd.hearing.path import Heard, Hearing
 
 TAIL = 16  # hops of silence after the end, so that a word in a file's last moment is still decided
@@ -59,10 +59,8 @@ def _hops(path: Path) -> Iterator[Floats]:
     """(HOP, channels) at RATE; the last is filled up with silence."""
     rest = None
     for block in _blocks(path):
-        rest = block if rest is None else np.concatenate([rest, block])
-        whole = len(rest) // HOP * HOP
-        yield from rest[:whole].reshape(-1, HOP, rest.shape[1])
-        rest = rest[whole:]
+        hops, rest = whole_hops(block if rest is None else np.concatenate([rest, block]))
+        yield from hops
     if rest is not None and len(rest):
         yield np.pad(rest, ((0, HOP - len(rest)), (0, 0)))
 
