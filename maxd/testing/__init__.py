@@ -2,5 +2,6 @@
 
 from maxd.testing.room import Recording, Room
 from maxd.testing.simulation import Peer, Simulation, simulate, until
+from maxd.testing.user import User
 
-__all__ = ["Peer", "Recording", "Room", "Simulation", "simulate", "until"]
+__all__ = ["Peer", "Recording", "Room", "Simulation", "User", "simulate", "until"]

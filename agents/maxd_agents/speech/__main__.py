@@ -24,7 +24,8 @@ from maxd_agents.speech import Speech, models, service
     show_default="MAXD_SPEECH_MODELS, or ~/.local/share/maxd/speech",
     help="Where the models are kept.",
 )
-def main(fetch: bool, folder: Path) -> None:
+@click.option("--steady", is_flag=True, help="Say a text the same way each time, which suits tests.")
+def main(fetch: bool, folder: Path, steady: bool) -> None:
     """Serve speech recognition and synthesis to agents, over Wyoming, and print "ready" once both answer.
 
     MAXD_STT and MAXD_TTS say where. A tcp:// address, or a unix:// one that answers already, is taken to be another
@@ -37,7 +38,7 @@ def main(fetch: bool, folder: Path) -> None:
             service.fetch(folder, stt=True, tts=True)
         else:
             with suppress(asyncio.CancelledError, KeyboardInterrupt):
-                asyncio.run(service.serve(Speech(), folder, ready=lambda: click.echo("ready")))
+                asyncio.run(service.serve(Speech(), folder, ready=lambda: click.echo("ready"), steady=steady))
     except MaxdError as error:
         raise click.ClickException(printable(error)) from None
 

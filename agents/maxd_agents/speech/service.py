@@ -18,7 +18,7 @@ from maxd_agents.speech.client import RATE, WIDTH, Speech
 from maxd_agents.speech.connection import Server, SpeechUnavailable, runtime_folder
 
 
-async def serve(speech: Speech, folder: Path, ready: Callable[[], None]) -> None:
+async def serve(speech: Speech, folder: Path, ready: Callable[[], None], *, steady: bool = False) -> None:
     """Serves until a signal cancels it, and raises if Piper stops."""
     stt, tts = await _vacancy(speech.stt), await _vacancy(speech.tts)
     if stt and stt == tts:
@@ -31,7 +31,7 @@ async def serve(speech: Speech, folder: Path, ready: Callable[[], None]) -> None
         asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
     async with AsyncExitStack() as stack:
         # Piper starts first, so that the two load side by side.
-        piper = await stack.enter_async_context(_piper(tts, voice_files[0])) if tts else None
+        piper = await stack.enter_async_context(_piper(tts, voice_files[0], steady)) if tts else None
         if stt:
             await stack.enter_async_context(_recognizer(stt, recognizer_files))
         if piper:
@@ -90,13 +90,14 @@ async def _recognizer(path: Path, files: list[Path]) -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def _piper(path: Path, voice: Path) -> AsyncIterator[asyncio.subprocess.Process]:
+async def _piper(path: Path, voice: Path, steady: bool) -> AsyncIterator[asyncio.subprocess.Process]:
     # It passes each sentence through a temporary file, which must be private and never reach a disk.
     with TemporaryDirectory(dir=runtime_folder()) as scratch:
         process = await asyncio.create_subprocess_exec(
             *("setpriv", "--pdeathsig", "KILL", sys.executable, "-P", "-m", "wyoming_piper"),
             *("--uri", f"unix://{path}", "--voice", voice.stem, "--data-dir", voice.parent),
             *("--download-dir", os.devnull),  # Otherwise it downloads any voice that a client names.
+            *(("--noise-scale", "0", "--noise-w-scale", "0") if steady else ()),
             env=os.environ | {"TMPDIR": scratch, "ORT_DISABLE_TELEMETRY": "1", "OPENBLAS_NUM_THREADS": "1"},
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.DEVNULL,
