@@ -8,10 +8,13 @@ from maxd.language.words import plain_words
 
 MAX_LENGTH = 120
 TERMS = (
-    *("stop", "pause", "resume", "next", "previous", "skip this", "snooze", "never mind"),
-    *("volume up", "volume down", "louder", "quieter", "mute the microphone"),
+    *("stop", "pause", "resume", "next", "previous", "snooze", "never mind", "louder", "quieter", "go back"),
+    *("volume up", "volume down", "volume five", "mute the microphone", "stop the music", "pause the music"),
+    *("resume the music", "continue playing", "next song", "next track", "skip this song", "previous song"),
+    *("previous track", "turn it up", "turn it down", "turn the volume up", "turn the volume down", "stop the alarm"),
+    *("turn off the music", "set the volume to five", "stop please", "pause it", "skip", "be quiet"),
 )
-"""For a recogniser that can favour phrases: one word alone gives it little to go on."""
+"""The usual ways to say them, for a recogniser that can favour phrases."""
 
 IT = r"(?: it| that| this)?"
 MEDIA = r"(?: (?:the |this |my )?(?:music|song|track|audio|playback|podcast|radio|playing))"
@@ -24,7 +27,7 @@ PHRASES = {
     "": r"never ?mind|forget it|nothing|cancel(?: that)?",
     "stop": rf"stop(?: stop)*(?:{IT}|{MEDIA}| talking)|turn{MEDIA} off|turn off{MEDIA}"
     r"|be quiet|quiet|silence|shut up|(?:that's )?enough",
-    "pause": rf"(?:pause|paws|pours|pores)(?:{IT}|{MEDIA})|(?:paul is|paul's|all's|pause to){MEDIA}",
+    "pause": rf"pause(?:{IT}|{MEDIA})",
     "resume": rf"(?:resume|unpause|continue)(?:{IT}|{MEDIA})|play|keep playing|carry on",
     "next": rf"(?:play )?(?:the )?next(?: 1|{MEDIA})?|skip(?:{IT}|{MEDIA}| this 1)",
     "previous": rf"(?:play )?(?:the )?(?:previous(?: 1|{MEDIA})?|last{MEDIA})|go back",
@@ -46,10 +49,6 @@ POLITENESS = (
     r"^(?:(?:please|ok|okay|oh|uh|um|hey|now|just|(?:can|could|would|will) you) )+"
     r"|(?: (?:please|now|thanks|thank you))+$"
 )
-
-# What recognisers write for the last sound of a wake word, by how that word ends.
-TAILS = {"a": "sir sar sah so see c ah the", "s": "this is us miss", "ft": "soft off", "y": "b be bee p"}
-OPENERS = {"a", "the", "is", "this", "this is", "see", "be", "miss", "soft"}  # tails that may as well begin the request
 LEVELS = {"max": 100, "maximum": 100, "full": 100, "half": 50}
 
 
@@ -59,38 +58,15 @@ class Command(NamedTuple):
     value: float | None = None
 
 
-def parse_command(transcript: str, offer: Collection[str] = (), wake_word: str = "") -> Command | None:
+def parse_command(transcript: str, offer: Collection[str] = ()) -> Command | None:
     """The command that the whole of `transcript` is, if any: "stop" is one, "stop at the shop" is not.
 
     "Stop the alarm" counts only while `offer` has `snooze`, the sign that one is ringing; otherwise it would stop the
-    music. The end of `wake_word` may come first, since a recogniser often hears some of it.
+    music.
     """
     if len(transcript) > MAX_LENGTH:
         return None
-    words = plain_words(transcript).split()
-    for skipped in range(min(3, len(words))):
-        text = re.sub(POLITENESS, "", " ".join(words[skipped:]))
-        if _is_tail(" ".join(words[:skipped]), wake_word) and (command := _match(text, offer)):
-            return command
-    return None
-
-
-def without_wake_word(transcript: str, wake_word: str) -> str:
-    """`transcript` without what the recogniser made of the end of `wake_word`: "Sir, ask shop" gives "ask shop"."""
-    for count in (2, 1):
-        if found := re.match(rf"\W*(\w+(?:\W+\w+){{{count - 1}}})([,.!?]*)\s+(?=\w)", transcript):
-            lead = plain_words(found[1])
-            if lead and _is_tail(lead, wake_word) and (found[2] or lead not in OPENERS):
-                return transcript[found.end() :]
-    return transcript
-
-
-def _is_tail(lead: str, wake_word: str) -> bool:
-    name, lead = re.sub(r"[^a-z]", "", wake_word.lower()), lead.replace(" ", "")
-    return name.endswith(lead) or any(name.endswith(end) and lead in heard.split() for end, heard in TAILS.items())
-
-
-def _match(text: str, offer: Collection[str]) -> Command | None:
+    text = re.sub(POLITENESS, "", plain_words(transcript))
     if "snooze" in offer and re.fullmatch(f"{STOP_RINGING}|cancel", text):
         return Command("stop")
     for control, phrases in PHRASES.items():

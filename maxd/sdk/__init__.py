@@ -17,7 +17,7 @@ from maxd.errors import (
     NotAuthorized,
     WrongState,
 )
-from maxd.language.commands import TERMS, Command, parse_command, without_wake_word
+from maxd.language.commands import TERMS, Command, parse_command
 from maxd.language.words import plain_words
 from maxd.sdk.activity import Activity
 from maxd.sdk.agent import Agent, Grants
@@ -60,6 +60,5 @@ __all__ = [
     "printable",
     "require",
     "state_folder",
-    "without_wake_word",
     "write_atomically",
 ]

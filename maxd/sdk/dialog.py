@@ -72,7 +72,7 @@ class Dialog(Claim):
 
         A bare "stop" or "never mind" is always True, since there may be nothing left to stop.
         """
-        command = parse_command(transcript, self.offer, wake_word=self.cause.get("word", ""))
+        command = parse_command(transcript, self.offer)
         if command and command.control in self.offer:
             await self.invoke(command.control, command.value)
             return True

@@ -4,9 +4,7 @@ import asyncio
 import json
 import sys
 
-import numpy as np
 import pytest
-import soundfile
 from click.testing import CliRunner
 
 from maxd.demo.director import dialog
@@ -19,7 +17,6 @@ from maxd_agents.relay.assistant import TOO_SLOW, UNREACHABLE, WENT_WRONG
 from maxd_agents.relay.web import parse_url
 from tests.agents.relays import talking
 from tests.chat_server import ChatServer, chunk, endless, never, respond
-from tests.support import clip
 
 
 @pytest.fixture
@@ -51,7 +48,6 @@ async def test_it_speaks_while_the_model_still_writes_and_thinks_in_a_long_gap(t
     ]
     await talk.wake("what is the capital of France")
     await until(lambda: talk.said)
-    await asyncio.sleep(0.3)
     await talk.sim.until(dialog("remote", "thinking"))
     assert talk.said == ["It is Paris."]
     go_on.set()
@@ -193,18 +189,13 @@ def test_bad_arguments(arguments, cause, tmp_path, monkeypatch):
     assert "hush" not in result.output
 
 
-async def test_the_program_by_voice(home, server):
+async def test_the_program_by_voice(home, user, server):
     (key := home.sim.folder / "key").write_text("sk-hush\n")
-    server.script += [["I cannot do that, but I can tell you a long story about it. Once", asyncio.Event()]]
+    server.script += ["That is a long story."]
     options = ("--id", "timer", "--model", "small", "--key-file", key)
     home.sim.spawn("chat", sys.executable, "-m", "maxd_agents.chat", server.url, *options)
     await home.sim.until(lambda state: state["agents"]["timer"] == "running")
-    await home.sim.device("Wake", "timer")
-    await home.sim.room.say(np.pad(soundfile.read(clip("alexa-order-a-pizza"))[0], (8000, 0)))
-    await home.sim.until(dialog("timer", "speaking"))
-    await until(lambda: home.sim.room.level > 0.05)
-    await home.sim.device("Stop")
-    await until(server.hung_up.is_set)
+    assert "long story" in await user.ask("Order a pizza.", to="timer")
     assert "pizza" in server.asked[0].lower()
     assert server.headers[0]["Authorization"] == "Bearer sk-hush"
     assert home.sim.log("chat") == ""

@@ -4,74 +4,84 @@ import sys
 from itertools import groupby
 
 import numpy as np
-import soundfile
+import pytest
 
 from maxd.demo.director import dialog
+from maxd.sdk import Endpointing, MaxdError
 from maxd.testing import until
 from maxd_agents.conversation import conversation
+from maxd_agents.music.assistant import MusicAssistant
+from maxd_agents.music.library import Library
 from maxd_agents.timer import store
 from maxd_agents.timer.assistant import TimerAssistant
 from maxd_agents.timer.timers import Timers
 from tests.support import PATIENT, clip
 
 
-async def wake_timer(home, *options):
-    home.sim.spawn("timer", sys.executable, "-m", "maxd_agents.timer", *options)
-    await home.sim.until(lambda state: state["agents"]["timer"] == "running")
-    await home.sim.device("Wake", "timer")
-    await home.sim.until(dialog("timer", "listening"))
+async def spawn(home, id, *options):
+    home.sim.spawn(id, sys.executable, "-m", f"maxd_agents.{id}", *options)
+    await home.sim.until(lambda state: state["agents"][id] == "running")
 
 
-async def answer(home):
-    """Waits for the dialog to speak aloud."""
-    await home.sim.until(dialog("timer", "speaking"))
-    await until(lambda: home.sim.room.level > 0.05)
+def lengths(home):
+    return [timer.length for timer in store.load(home.sim.folder / "timers-timer.json")]
 
 
-async def test_a_missing_length_is_asked_for(home):
-    await wake_timer(home)
-    await home.sim.room.say(clip("hey-jarvis-set-a-timer"))
-    await answer(home)
-    await home.sim.until(dialog("timer", "listening"))
-    await home.sim.room.say(clip("ten-seconds"))
-    await answer(home)
-    assert [timer.length for timer in store.load(home.sim.folder / "timers-timer.json")] == [10]
+async def test_a_missing_length_is_asked_for(home, user):
+    await spawn(home, "timer")
+    answer = await user.ask("Set a timer.", "Twenty minutes.", to="timer")
+    assert answer.startswith("for how long")
+    assert answer.endswith("20 minutes")
+    assert lengths(home) == [1200]
 
 
-async def test_the_music_agent_passes_a_timer_on(home):
+async def test_the_music_agent_hears_what_is_for_the_timer_and_passes_it_on(home, user):
     agents = {"music": {"wake_words": ["alexa"]}, "timer": {}}
-    routing = {"model": "none", "deadline": 5, "bid_deadline": 5}
+    routing = {"model": "none", "deadline": 20, "bid_deadline": 20}
     sharing = {"trust": {"text": "always"}}
     await home.sim.reload({"agents": agents, "deadlines": PATIENT, "routing": routing, "sharing": sharing})
-    for id in agents:
-        home.sim.spawn(id, sys.executable, "-m", f"maxd_agents.{id}")
-    await home.sim.until(lambda state: {*state["agents"].values(), *state["audio"].values()} == {"running", "ok"})
-    await home.sim.room.say(np.pad(soundfile.read(clip("alexa-set-a-timer-for-five-seconds"))[0], (32000, 0)))
-    await answer(home)
-    assert [timer.length for timer in store.load(home.sim.folder / "timers-timer.json")] == [5]
+    music = await home.start("music", lambda *both: MusicAssistant(*both, Library.generated()))
+    timers = home.sim.folder / "timers-timer.json"
+    timer = await home.start("timer", lambda agent, speech: TimerAssistant(agent, speech, Timers(agent, timers, 1)))
+    assert {"pause", "play Slow River", "what time is it"} <= set(await music.expected_phrases())
+    timer.timers.add(600)
+    assert "10 minutes" in await user.ask("Alexa, cancel all my timers.")
+    assert lengths(home) == []
 
 
-async def test_what_is_not_understood_is_admitted_and_not_logged(home):
-    await wake_timer(home)
-    await home.sim.room.say(clip("alexa-order-a-pizza"))
-    await answer(home)
-    await home.sim.until(lambda state: "dialog" not in state)
+async def test_what_is_not_understood_is_admitted_and_not_logged(home, user):
+    await spawn(home, "timer")
+    assert "understand" in await user.ask("Order a pizza.", to="timer")
     assert home.sim.log("timer") == ""
     assert "pizza" not in home.sim.log().lower()
 
 
-async def test_without_the_speech_service_there_is_a_sound_and_one_line(home):
-    await wake_timer(home, "--stt", f"unix://{home.sim.folder}/none", "--tts", f"unix://{home.sim.folder}/none")
-    with home.sim.room.recording() as recording:
-        await home.sim.room.say(np.pad(soundfile.read(clip("hey-jarvis-set-a-timer"))[0], (8000, 0)))
-        await home.sim.until(lambda state: "dialog" not in state)
-    assert np.abs(recording.samples[recording.rate // 2 :]).max() > 0.05
-    (line,) = home.sim.log("timer").splitlines()
+async def test_a_test_is_told_when_the_dialog_does_not_go_as_it_expects(home, user, monkeypatch):
+    await home.start("music", lambda *both: MusicAssistant(*both, Library.generated()))
+    with pytest.raises(MaxdError, match="ended before the reply 'Yes'"):
+        await user.ask("Never mind.", "Yes", to="music")
+    monkeypatch.setattr("maxd.testing.user.WAKE_SECONDS", 0.1)
+    with pytest.raises(MaxdError, match="no agent woke"):
+        await user.ask("Hello.")
+
+
+async def test_without_the_speech_service_there_is_a_sound_and_one_line(written_home):
+    sim = written_home.sim
+    await sim.reload({"agents": {"timer": {}}, "deadlines": PATIENT, "audio": {"chime": False}})
+    await spawn(written_home, "timer")
+    await sim.device("Wake", "timer")
+    await sim.until(dialog("timer", "listening"))
+    with sim.room.recording() as recording:
+        await sim.room.say(clip("ten-seconds"))
+        await sim.until(lambda state: "dialog" not in state)
+    assert np.abs(recording.samples).max() > 0.05
+    (line,) = sim.log("timer").splitlines()
     assert "start maxd-speech" in line
 
 
 async def test_someone_who_breaks_off_is_given_time_to_go_on(home, monkeypatch):
     monkeypatch.setattr(conversation, "LONGEST_GAP", 60)  # however slow this machine is
+    monkeypatch.setattr(conversation, "AFTERTHOUGHT", Endpointing(patience=12))
     file = home.sim.folder / "timers.json"
     await home.start("timer", lambda agent, speech: TimerAssistant(agent, speech, Timers(agent, file, 1)))
     watcher = await home.sim.connect()
@@ -82,9 +92,9 @@ async def test_someone_who_breaks_off_is_given_time_to_go_on(home, monkeypatch):
         return [name for name, _ in groupby(seen) if name != "started"]
 
     await home.sim.device("Wake", "timer")
-    await home.sim.room.say(np.pad(soundfile.read(clip("set-a-timer-for"))[0], (8000, 0)))
+    await home.sim.until(dialog("timer", "listening"))
+    await home.sim.room.say(clip("set-a-timer-for"))
     await until(lambda: len(states()) >= 3)
     assert states() == ["listening", "thinking", "listening"]
     await home.sim.room.say(clip("ten-seconds"))
-    await answer(home)
-    assert [timer.length for timer in store.load(file)] == [10]
+    assert [timer.length for timer in await until(lambda: store.load(file))] == [10]

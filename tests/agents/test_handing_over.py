@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
 
-from maxd.language.commands import without_wake_word
 from maxd.sdk import Agent, ConsentQuestion, Request
 from maxd.testing import simulate, until
 from maxd_agents.assent import yes_or_no
@@ -84,7 +83,7 @@ async def device(monkeypatch):
     monkeypatch.setattr(Phrasebook, "read", read)
     policy = YAML(typ="safe").load(Path(__file__).parents[2] / "config" / "demo.yaml")
     policy |= {"agents": {id: {} for id in [*policy["agents"], "other"]}, "deadlines": PATIENT}
-    policy["routing"] |= {"model": "none", "deadline": 5, "bid_deadline": 5}
+    policy["routing"] |= {"model": "none", "deadline": 20, "bid_deadline": 20}
     async with simulate(policy) as sim, contextlib.AsyncExitStack() as stack:
         await sim.until(lambda state: set(state["audio"].values()) == {"ok"})
         yield (device := Device(sim, stack, policy))
@@ -164,12 +163,6 @@ async def test_a_delegate_speaks_in_the_voice_that_it_is_given(device):
     assert device.voices == ["en_GB-cori-high"]
 
 
-@pytest.mark.parametrize("voice", ["en_GB-cori-high", "nobody", "../voice"])
-async def test_a_voice_that_the_service_lacks_gives_its_own(speech_env, voice):
-    sound = await Speech(speech_env["MAXD_STT"], speech_env["MAXD_TTS"]).synthesize("Hello.", voice)
-    assert len(b"".join([chunk async for chunk in sound])) > sound.rate / 4
-
-
 @pytest.mark.parametrize(
     ("manifest", "intent", "expected"),
     [
@@ -188,19 +181,6 @@ def test_reading_an_order():
     assert goods.named("I'd like twenty-one ripe bananas, and milk") == {"banana": 21, "milk": None}
     assert goods.named("Buy orange juice") == {}
     assert not any(map(shop.intent, ["Don't buy apples", "How do I get milk out of a shirt?", "Add a minute"]))
-
-
-@pytest.mark.parametrize(
-    ("heard", "word", "meant"),
-    [
-        ("Sir, ask shop for milk.", "alexa", "ask shop for milk."),
-        ("Off put 2 apples in the cart", "hey_mycroft", "put 2 apples in the cart"),
-        ("Is there a timer?", "hey_jarvis", "Is there a timer?"),
-        ("Sir Duke", "", "Sir Duke"),
-    ],
-)
-def test_the_wake_words_tail_is_dropped(heard, word, meant):
-    assert without_wake_word(heard, word) == meant
 
 
 @settings(derandomize=True)

@@ -17,6 +17,11 @@ TRACKS = {"01 Blue Monday.flac": 400, "2 - Café No. 5.wav": 600, "10 - Don't St
 
 
 @pytest.fixture
+def home(written_home):
+    return written_home
+
+
+@pytest.fixture
 def folder(tmp_path):
     (tmp_path / "Jazz").mkdir()
     for name, pitch in TRACKS.items():

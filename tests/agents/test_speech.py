@@ -2,46 +2,34 @@ import asyncio
 import os
 import subprocess
 import sys
-import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
 import soxr
+from hypothesis import given
+from hypothesis import strategies as st
+from wyoming.asr import Transcribe, Transcript
+from wyoming.event import async_read_event, async_write_event
 
+from maxd.sdk import TERMS, plain_words
 from maxd_agents.speech import Speech, SpeechUnavailable
+from maxd_agents.speech.phrases import HIGHEST_COST, Phrases, indexed
+from maxd_agents.timer.assistant import MANIFEST, intent
 
 CLIPS = Path(__file__).parents[2] / "maxd/demo/clips"
 COMMAND = [sys.executable, "-m", "maxd_agents.speech"]
+PHRASES = (*TERMS, *(example for examples in MANIFEST["intents"].values() for example in examples))
 
 
 def addresses(folder):
     return {"MAXD_STT": f"unix://{folder}/stt", "MAXD_TTS": f"unix://{folder}/tts"}
 
 
-@contextmanager
-def service(folder, command=COMMAND):
-    with subprocess.Popen(
-        command, env=os.environ | addresses(folder), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            assert process.stdout.readline() == "ready\n", process.stderr.read()
-            yield process
-        finally:
-            process.terminate()
-
-
-@pytest.fixture(scope="module")
-def speech(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("speech")
-    with service(folder) as process:
-        yield Speech(*addresses(folder).values())
-        process.terminate()
-        output, errors = process.communicate(timeout=60)
-    assert (process.returncode, output, list(folder.iterdir())) == (0, "", [])
-    assert "timer" not in errors and "Traceback" not in errors
+@pytest.fixture
+def speech(speech_env):
+    return Speech(speech_env["MAXD_STT"], speech_env["MAXD_TTS"])
 
 
 async def stream(audio, size=641):
@@ -57,11 +45,58 @@ async def test_hears_a_clip_in_chunks_that_split_samples(speech):
     assert "play music" in (await speech.transcribe(stream(clip("alexa-play-music")))).lower()
 
 
-async def test_hears_what_it_says(speech):
-    voice = await speech.synthesize("The timer is running. There are three minutes left.")
-    samples = np.frombuffer(b"".join([chunk async for chunk in voice]), "<i2")
-    assert voice.channels == 1
-    assert "minutes" in await speech.transcribe(stream(soxr.resample(samples, voice.rate, 16000).tobytes()))
+async def said(speech, text, voice=""):
+    sound = await speech.synthesize(text, voice)
+    samples = np.frombuffer(b"".join([chunk async for chunk in sound]), "<i2")
+    return np.pad(soxr.resample(samples // 2, sound.rate, 16000), 4000).tobytes()
+
+
+@pytest.mark.parametrize("voice", ["en_GB-cori-high", "nobody", "../voice"])
+async def test_a_voice_that_the_service_lacks_gives_its_own(speech, voice):
+    assert len(await said(speech, "Hello.", voice)) == len(await said(speech, "Hello.")) > 24000
+
+
+@pytest.mark.parametrize(("text", "meant"), [("Cancel all my timers.", "cancel"), ("What timers do I have?", "report")])
+@pytest.mark.parametrize("voice", ["awb", "rms", "slt"])
+async def test_requests_like_the_examples_are_heard_in_many_voices(speech, voice, text, meant, tmp_path):
+    subprocess.run(["flite", "-voice", voice, "-t", text, "-o", tmp_path / "said.wav"], check=True)
+    audio = soundfile.read(tmp_path / "said.wav", dtype="int16")[0].tobytes()
+    heard = await speech.transcribe(stream(audio), PHRASES)
+    assert intent(heard) == meant
+    assert "timers" in plain_words(heard).split()
+
+
+@pytest.mark.parametrize(
+    "text", ["Stop at the shop.", "Next week.", "Cancel all my meetings.", "Set a timer for two minutes."]
+)
+async def test_other_speech_is_not_bent_to_the_examples(speech, text):
+    assert plain_words(await speech.transcribe(stream(await said(speech, text)), PHRASES)) == plain_words(text)
+
+
+@given(st.text(), st.booleans())
+def test_phrases_overrule_the_sound_only_so_far(text, finished):
+    assert 0 <= indexed(PHRASES).cost(text, finished=finished) <= HIGHEST_COST
+
+
+def test_an_example_costs_nothing_at_any_point_and_with_any_number():
+    phrases, text = Phrases(["set a timer for ten minutes"]), "Set a timer for 25 minutes."
+    assert {phrases.cost(text[:length], finished=False) for length in range(len(text))} == {0}
+    assert phrases.cost(text, finished=True) == 0 < phrases.cost("Set a time", finished=True)
+
+
+async def test_thousands_of_phrases_are_taken_and_another_server_gets_few_as_terms(speech, tmp_path):
+    many, requests = [*PHRASES, *(f"play the song number {n}" for n in range(20_000))], []
+    assert "10 seconds" in plain_words(await speech.transcribe(stream(clip("ten-seconds")), many))
+
+    async def other_server(reader, writer):
+        requests.append(Transcribe.from_event(await async_read_event(reader)))
+        await async_write_event(Transcript("heard").event(), writer)
+        await reader.read()
+        writer.close()
+
+    async with await asyncio.start_unix_server(other_server, tmp_path / "stt"):
+        assert await Speech(*addresses(tmp_path).values()).transcribe(stream(bytes(64)), many) == "heard"
+    assert requests[0].transcript_terms == many[:30]
 
 
 @pytest.mark.parametrize("level", [0, 30, 3000])
@@ -122,10 +157,14 @@ def test_a_file_at_the_address_is_kept(tmp_path):
     assert (result.returncode, result.stderr.count("\n"), (tmp_path / "stt").read_text()) == (1, 1, "mine")
 
 
-def test_stops_with_its_parent(tmp_path):
-    with service(tmp_path, ["sh", "-c", '"$@"; true', "sh", *COMMAND]) as parent:
-        parent.kill()
-        deadline = time.monotonic() + 60
-        while list(tmp_path.iterdir()):
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
+async def test_the_service_logs_no_words_and_leaves_nothing_when_its_parent_ends(tmp_path):
+    command, env = ["sh", "-c", '"$@"; true', "sh", *COMMAND], os.environ | addresses(tmp_path)
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as parent:
+        try:
+            assert parent.stdout.readline() == "ready\n"
+            speech = Speech(*addresses(tmp_path).values())
+            assert "minutes" in await speech.transcribe(stream(await said(speech, "There are three minutes left.")))
+        finally:
+            parent.kill()
+        assert parent.communicate(timeout=60)[0] == ""
+    assert list(tmp_path.iterdir()) == []

@@ -21,6 +21,11 @@ from maxd_agents.timer.timers import Timers
 
 
 @pytest.fixture
+def home(written_home):
+    return written_home
+
+
+@pytest.fixture
 def file(home):
     return home.sim.folder / "timers-timer.json"
 

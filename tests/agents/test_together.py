@@ -1,13 +1,14 @@
 """Whole scenes, by voice, with every program a process of its own."""
 
 import asyncio
+import os
+import subprocess
 import sys
 
 import numpy as np
 import pytest
 import soundfile
 
-from maxd.language.commands import without_wake_word
 from maxd.language.words import plain_words
 from maxd.sdk import Agent
 from maxd.testing import simulate, until
@@ -24,6 +25,7 @@ def idle(state):
     return "dialog" not in state
 
 
+@pytest.mark.slow
 async def test_a_real_player_home_assistant_and_chat_share_the_speaker(speech_env):
     agents = {"player": {}, "ha": {"wake_words": "alexa"}, "chat": {"wake_words": "hey_jarvis"}}
     async with (
@@ -75,7 +77,7 @@ async def test_one_breath_gives_the_same_transcript_with_the_chime_and_over_musi
 
         @agent.on_dialog
         async def note(dialog):
-            heard.append(without_wake_word(await speech.transcribe(dialog.listen()), dialog.cause["word"]))
+            heard.append(await speech.transcribe(dialog.listen()))
 
         async with agent, agent.activity("content") as content:
             if music:
@@ -87,12 +89,8 @@ async def test_one_breath_gives_the_same_transcript_with_the_chime_and_over_musi
             assert plain_words(*await until(lambda: heard)) == "how much time is left"
 
 
-async def test_the_guides_first_agent_answers_aloud(speech_env):
-    async with simulate({"agents": {"parrot": {"wake_words": "alexa"}}, "deadlines": PATIENT}, env=speech_env) as sim:
-        sim.spawn("parrot", sys.executable, example("agents.md", "parrot.py", sim.folder))
-        await sim.until(lambda state: state["agents"]["parrot"] == "running")
-        await sim.room.say(clip("alexa-what-time-is-it"))
-        await sim.until(lambda state: state.get("dialog", {}).get("state") == "speaking")
-        await until(lambda: sim.room.level > 0.05)
-        await sim.until(idle)
-        assert sim.log("parrot") == ""
+def test_the_guides_first_agent_passes_the_guides_test(speech_env, tmp_path):
+    example("agents.md", "parrot.py", tmp_path)
+    test = example("agents.md", "test_parrot.py", tmp_path)
+    command = [sys.executable, "-m", "pytest", "-q", "--asyncio-mode=auto", test]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | speech_env, check=True)

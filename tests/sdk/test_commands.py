@@ -8,7 +8,7 @@ from maxd.sdk import Command, parse_command
 
 SAID = {
     "stop": ["Stop.", "Stop, stop!", "Stop the music, please", "Could you turn the music off?", "That\u2019s enough"],
-    "pause": ["Pause.", "Paws", "Pours.", "Uh, pause the song"],
+    "pause": ["Pause.", "Uh, pause the song"],
     "resume": ["Resume", "Play.", "Continue playing"],
     "next": ["Next.", "Next one", "Play the next song.", "Skip this one"],
     "previous": ["Previous", "Go back.", "Play the last track"],
@@ -22,6 +22,7 @@ OTHER = [
     *["", "...", "Don't stop", "Bus stop", "Where is the next stop?", "Stop at the shop", "Play Don't Stop Me Now"],
     *["What's next?", "Next week", "Play music", "Volume two of the book", "Volume 150", "Is this loud", "Sir?"],
     *["Stop the timer", "Cancel the timer", "Pause for thought", "Unmute the microphone", "This is enough"],
+    *["Pours.", "This resume.", "Soft stop", "Miss next"],
 ]
 
 
@@ -30,26 +31,9 @@ def test_commands(control, text):
     assert parse_command(text) == Command(control)
 
 
-@pytest.mark.parametrize("wake_word", ["", "alexa", "hey_jarvis"])
 @pytest.mark.parametrize("text", OTHER)
-def test_other_sentences_are_no_commands(text, wake_word):
-    assert parse_command(text, ["stop", "pause"], wake_word) is None
-
-
-@pytest.mark.parametrize(
-    ("wake_word", "text", "control"),
-    [
-        ("alexa", "Alexa, stop.", "stop"),
-        ("alexa", "Sir,, skip this song.", "next"),
-        ("alexa", "C. Stop.", "stop"),
-        ("hey_jarvis", "This resume.", "resume"),
-        ("hey_jarvis", "Hey Jarvis, volume up", "volume_up"),
-        ("hey_mycroft", "Croft, pause", "pause"),
-    ],
-)
-def test_the_end_of_the_wake_word_may_come_first(wake_word, text, control):
-    assert parse_command(text, wake_word=wake_word) == Command(control)
-    assert parse_command(text, wake_word="computer") is None
+def test_other_sentences_are_no_commands(text):
+    assert parse_command(text, ["stop", "pause"]) is None
 
 
 @pytest.mark.parametrize(
@@ -66,7 +50,7 @@ def test_a_ringing_alarm_can_be_stopped_by_name(text):
 
 
 def test_every_favoured_term_is_a_command():
-    assert all(map(parse_command, TERMS))
+    assert [term for term in TERMS if not parse_command(term, ["snooze"])] == []
 
 
 def test_plain_words():
@@ -76,5 +60,5 @@ def test_plain_words():
 
 @given(st.text() | st.lists(st.sampled_from(["volume", "stop", "5", "²", "٣", "%", "point", "hundred"])).map(" ".join))
 def test_any_text_gives_nothing_or_a_valid_command(text):
-    command = parse_command(text, ["snooze"], "alexa")
+    command = parse_command(text, ["snooze"])
     assert command is None or command.value is None or 0 <= command.value <= 1

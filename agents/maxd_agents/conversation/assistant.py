@@ -3,9 +3,11 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, zip_longest
 from typing import Any, ClassVar
 
 from maxd.sdk import (
+    TERMS,
     Agent,
     Decline,
     Dialog,
@@ -25,7 +27,7 @@ class Assistant(ABC):
     manifest: ClassVar[Mapping[str, Any]] = {}
     """What it can do, for the router."""
     terms: Sequence[str] = ()
-    """How requests tend to begin, for the recogniser to favour."""
+    """Phrases for the recogniser to favour, beside the examples in the manifests."""
     phrases: Sequence[str] = ()
     """The sentences that its usual answers open with, the most used first."""
 
@@ -54,6 +56,18 @@ class Assistant(ABC):
     def bid_by(self, confidence: Callable[[str], float]) -> None:
         """For an assistant that can tell from the text alone how well it would do. It can obey any command."""
         self.agent.on_bid(lambda request: 1 if parse_command(request.text, ["snooze"]) else confidence(request.text))
+
+    async def expected_phrases(self) -> list[str]:
+        """What the user may ask of any agent, since this one passes a request on. The recogniser favours these."""
+        own = [
+            example
+            for examples in self.manifest.get("intents", {}).values()
+            for example in ([examples] if isinstance(examples, str) else examples)  # one may stand for a list
+        ]
+        others = [other.get("examples", ()) for other in await self.agent.others()]
+        # In turns, so that each has its share if the list is cut short.
+        in_turns = chain.from_iterable(zip_longest(TERMS, self.terms, own, *others))
+        return list(dict.fromkeys(filter(None, in_turns)))
 
     async def serve(self) -> None:
         """Runs for as long as the agent is registered."""

@@ -9,14 +9,12 @@ from contextlib import aclosing, asynccontextmanager
 from typing import TYPE_CHECKING
 
 from maxd.sdk import (
-    TERMS,
     Dialog,
     Endpointing,
     Request,
     parse_command,
     plain_words,
     printable,
-    without_wake_word,
 )
 from maxd_agents.conversation.wording import NOT_NOW, excuse
 from maxd_agents.sound import tones
@@ -43,8 +41,7 @@ class Conversation:
         """The voice that the agent which handed over asked for, if any."""
         self.result: object = None
         """What goes back to that agent."""
-        self._wake_word: str = dialog.cause.get("word", "")
-        self._terms = [*TERMS, *assistant.terms]
+        self._favouring = True
         self._deaf_since = 0.0
 
     async def serve(self, text: str | None) -> None:
@@ -80,23 +77,22 @@ class Conversation:
 
     async def ask_yes_or_no(self, question: str) -> str:
         """As `ask`, with no phrase favoured: "stop" and "skip" pull a "yes" towards "s", and a yes needs no help."""
-        terms, self._terms = self._terms, []
+        self._favouring = False
         try:
             return await self.ask(question)
         finally:
-            self._terms = terms
+            self._favouring = True
 
     async def listen(self) -> str:
         """What the user says. Someone who breaks off, as in "a timer for...", is given time to go on."""
-        wake_word, self._wake_word = self._wake_word, ""
-        text = without_wake_word(await self._transcribe(Endpointing()), wake_word)
+        text = await self._transcribe(Endpointing())
         if re.search(UNFINISHED, plain_words(text)) and time.monotonic() - self._deaf_since < LONGEST_GAP:
             text = f"{text} {await self._transcribe(AFTERTHOUGHT)}".strip()
         await self.note("user", text)
         return text
 
     async def _pass_on(self, request: str) -> None:
-        if parse_command(request, wake_word=self.dialog.cause.get("word", "")):  # nobody else could do it either
+        if parse_command(request):  # nobody else could do it either
             await self.say(NOT_NOW)
         elif outcome := await self.dialog.delegate(Request(request)):
             await self._assistant.welcome_back(outcome, self)
@@ -107,10 +103,14 @@ class Conversation:
         return "" if not plain_words(text) or await self.dialog.obey(text) else text[:LONGEST_REQUEST]
 
     async def _transcribe(self, endpointing: Endpointing) -> str:
-        async def audio(chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        async def audio(first: bytes, chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+            yield first
             async for chunk in chunks:
                 yield chunk
             self._deaf_since = time.monotonic()
 
         async with aclosing(self.dialog.listen(endpointing)) as chunks:
-            return await self._assistant.speech.transcribe(audio(chunks), self._terms)
+            if (first := await anext(chunks, None)) is None:
+                return ""
+            phrases = await self._assistant.expected_phrases() if self._favouring else []  # while the user talks
+            return await self._assistant.speech.transcribe(audio(first, chunks), phrases)

@@ -41,7 +41,6 @@ MANIFEST = {
 
 class HostAssistant(Assistant):
     manifest = MANIFEST
-    terms = ("what can you do", "repeat that", "goodbye")
     phrases = (consent.OPENING, LISTING, GOODBYE, ANYTHING_ELSE, NOTHING_SAID)
 
     def __init__(self, agent: Agent, speech: Speech) -> None:

@@ -10,12 +10,12 @@ from maxd_agents.music.library import Library, Track
 from maxd_agents.music.player import Player
 from maxd_agents.speech import Speech
 
-MOST_TERMS = 200
+MOST_TERMS = 2000
 
 PLAYING, THE_TIME = "Now playing:", "Here's the time:"
 NOT_FOUND, SILENT = "Sorry, I couldn't find that in your music.", "I'm not playing anything."
 
-# A few words may come first: what is left of the wake word, or "could you".
+# A few words may come first, such as "could you".
 PLAY = (
     r"(?:(?!don't|not|stop|quit|cancel|done|is (?!play)|wh|how)\S+ ){0,4}?"
     r"(?:play(?:ing|ed|s)?|put on|listen to|start(?= (?:the |some )?music))"
@@ -60,8 +60,7 @@ class MusicAssistant(Assistant):
     def __init__(self, agent: Agent, speech: Speech, library: Library) -> None:
         super().__init__(agent, speech)
         self.library, self.player = library, Player(agent)
-        titles = (f"play {track.title}" for track in library.tracks[:MOST_TERMS])
-        self.terms = ("play music", "what time is it", "what's playing", *titles)
+        self.terms = [f"play {track.title}" for track in library.tracks[:MOST_TERMS]]
         self.bid_by(self.bid)
 
     async def understand(self, text: str, conversation: Conversation) -> bool:

@@ -4,7 +4,7 @@ import logging
 from abc import abstractmethod
 from dataclasses import dataclass
 
-from maxd.sdk import Agent, Denied, Dialog, NotAuthorized, parse_command, plain_words, printable
+from maxd.sdk import Agent, Denied, NotAuthorized, parse_command, plain_words, printable
 from maxd_agents.conversation import LONGEST_REQUEST, NOT_NOW, Assistant, Conversation
 from maxd_agents.relay.web import RemoteError, Unreachable
 from maxd_agents.speech import Speech
@@ -36,7 +36,7 @@ class Relay(Assistant):
         """As `understand`, for text that may leave the device. It may raise `RemoteError` and `TimeoutError`."""
 
     async def understand(self, text: str, conversation: Conversation) -> bool:
-        if _is_command(text, conversation.dialog):
+        if _is_command(text):
             return False
         try:
             return await self.relay(text, conversation)
@@ -59,7 +59,7 @@ class Relay(Assistant):
             return ""
         if not plain_words(text) or await conversation.dialog.obey(text):
             return ""
-        if _is_command(text, conversation.dialog):
+        if _is_command(text):
             await conversation.say(NOT_NOW)
             return ""
         await conversation.dialog.think()
@@ -69,6 +69,6 @@ class Relay(Assistant):
         log.error("%s: %s: %s", self.agent.id, self._server, printable(fault))
 
 
-def _is_command(text: str, dialog: Dialog) -> bool:
+def _is_command(text: str) -> bool:
     """Whether on offer or not: a model would claim to have paused the music, or stopped the alarm."""
-    return parse_command(text, ["snooze"], wake_word=dialog.cause.get("word", "")) is not None
+    return parse_command(text, ["snooze"]) is not None

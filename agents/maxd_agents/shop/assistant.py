@@ -61,7 +61,6 @@ MANIFEST = {
 
 class ShopAssistant(Assistant):
     manifest = MANIFEST
-    terms = ("what's in my cart", "check out", "empty the cart")
     phrases = (IN_CART, PAY_NOW, PAID, KEPT, EMPTY, NOT_PAID)
 
     def __init__(self, agent: Agent, speech: Speech) -> None:

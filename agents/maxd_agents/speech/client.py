@@ -3,6 +3,7 @@
 import re
 from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Sequence
 from contextlib import aclosing, suppress
+from itertools import accumulate
 from typing import cast
 
 from wyoming.asr import Transcribe, Transcript
@@ -14,6 +15,9 @@ from maxd_agents.speech.connection import Server, SpeechUnavailable
 RATE = 16_000
 WIDTH = 2
 VOICE_NAME = r"\w[\w .+-]*"  # Another agent chooses it, and Piper would load a path.
+STANDARD_TERMS = 30  # Another server may put these into its model's prompt, where a long list crowds out the speech.
+MORE_TERMS = "maxd_terms"  # The key of the request's context that has the rest, which only maxd-speech reads.
+MAX_TERM_CHARACTERS = 200_000
 
 
 class Voice:
@@ -49,13 +53,16 @@ class Speech:
         self.tts = Server("tts", tts, timeout)
 
     async def transcribe(self, audio: AsyncIterable[bytes], terms: Sequence[str] = ()) -> str:
-        """The words in 16 kHz mono s16le audio, sent as it arrives. `terms` are phrases to favour when in doubt."""
+        """The words in 16 kHz mono s16le audio, sent as it arrives.
+
+        `terms` are phrases to favour when in doubt, the most important first.
+        """
         chunks = _whole_samples(audio)
         first = await anext(chunks, None)
         if first is None:
             return ""
         async with self.stt.connect() as connection:
-            await connection.send(Transcribe(transcript_terms=list(terms) or None), AudioStart(RATE, WIDTH, 1), first)
+            await connection.send(_request(terms), AudioStart(RATE, WIDTH, 1), first)
             async for chunk in chunks:
                 await connection.send(chunk)
             await connection.send(AudioStop())
@@ -82,6 +89,13 @@ class Speech:
             await connection.send(request)
             while isinstance(chunk := await connection.receive(AudioChunk, AudioStop), AudioChunk):
                 yield chunk
+
+
+def _request(terms: Sequence[str]) -> Transcribe:
+    totals = accumulate(len(term) + 1 for term in terms)
+    kept = [term for term, total in zip(terms, totals, strict=True) if total <= MAX_TERM_CHARACTERS]
+    standard, more = kept[:STANDARD_TERMS], kept[STANDARD_TERMS:]
+    return Transcribe(transcript_terms=standard or None, context={MORE_TERMS: more} if more else None)
 
 
 async def _whole_samples(audio: AsyncIterable[bytes]) -> AsyncIterator[AudioChunk]:

@@ -1,11 +1,10 @@
-"""Greedy decoding of a Moonshine model.
+"""Beam search over a Moonshine model.
 
-The libraries that run Moonshine give no likelihood and take no terms to favour, and short commands need both.
+The libraries that run Moonshine take no phrases to favour, and short commands need that.
 """
 
 import json
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from threading import Event
@@ -18,33 +17,25 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from maxd_agents.speech.client import RATE
+from maxd_agents.speech.phrases import HIGHEST_COST, Phrases
 
 Samples = NDArray[np.float32]
+Cache = dict[str, Samples]
 
 START, END = 1, 2
 TOKENS_A_SECOND = 7  # More than people say, so it only ends a model that repeats itself.
-CANDIDATES = 12
-TERM_BONUS = 3.0  # In log-likelihood, for each token.
+PEAK = 0.9  # It makes more mistakes in quiet speech.
+CANDIDATES = 12  # tokens that are tried after each reading
+READINGS, MARGIN = 3, 3.0  # how many are followed at once, and how far behind the best one may be
 
 
-class Guess(NamedTuple):
+class Reading(NamedTuple):
     score: float
+    """The likelihood, less the cost of differing from the expected phrases."""
+    log_likelihood: float
     text: str
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[\w']+", text.lower()))
-
-
-class Terms:
-    """Phrases that the speaker is likely to begin with."""
-
-    def __init__(self, terms: Iterable[str]) -> None:
-        self._terms = [_words(term) for term in terms]
-
-    def continued_by(self, before: str, token: str) -> bool:
-        said = _words(before + token)
-        return said != _words(before) and any(term.startswith(said) for term in self._terms)
+    last_token: int
+    cache: Cache
 
 
 class Moonshine:
@@ -62,35 +53,46 @@ class Moonshine:
         # Pieces in angle brackets are markers, or bytes of characters that English does not have.
         self._pieces = {token: piece.replace("▁", " ") for piece, token in vocabulary.items() if piece[0] != "<"}
 
-    def decode(self, speech: Samples, terms: Terms, abandoned: Event, rival: float = -np.inf) -> Guess:
-        """The likeliest words in audio that is known to hold some. A score only falls, so it gives up below `rival`."""
+    def decode(self, speech: Samples, phrases: Phrases, abandoned: Event) -> str:
+        """The likeliest words in audio that is known to hold some."""
+        speech = speech * (PEAK / max(np.abs(speech).max(), 1e-4))
         padded = np.pad(speech, (RATE // 10, RATE // 2))  # Without silence around them it mishears and repeats words.
         (encoded,) = self._encoder.run(None, {"input_values": padded[None]})
-        cache = dict(self._empty_cache)
-        token, text, score = START, "", 0.0
-        for step in range(4 + len(padded) * TOKENS_A_SECOND // RATE):
-            if token == END or score < rival or abandoned.is_set():
+        readings = [Reading(0, 0, "", START, self._empty_cache)]
+        for _ in range(4 + len(padded) * TOKENS_A_SECOND // RATE):
+            if readings[0].last_token == END or abandoned.is_set():  # A score only falls, so no other can overtake.
                 break
-            logits, *present = self._decoder.run(
-                None,
-                {"input_ids": [[token]], "encoder_hidden_states": encoded, "use_cache_branch": [step > 0], **cache},
-            )
-            if step == 0:
-                logits[0, -1, END] = -np.inf  # It often takes a lone word for silence.
-            token, likelihood = self._choose(logits[0, -1], text, terms)
-            text += self._pieces.get(token, "")
-            score += likelihood
-            for name, value in zip(cache, present, strict=True):
-                if step == 0 or ".decoder." in name:  # The encoder's part comes once.
-                    cache[name] = value
-        return Guess(score, text.strip())
+            readings = _best(longer for reading in readings for longer in self._continue(reading, encoded, phrases))
+        return readings[0].text.strip()
 
-    def _choose(self, logits: Samples, text: str, terms: Terms) -> tuple[int, float]:
-        logits = logits - logits.max()
-        likelihoods = logits - np.log(np.exp(logits).sum())
-        scores = {
-            token: float(likelihoods[token]) + TERM_BONUS * terms.continued_by(text, self._pieces.get(token, ""))
-            for token in np.argpartition(logits, -CANDIDATES)[-CANDIDATES:].tolist()
+    def _continue(self, reading: Reading, encoded: Samples, phrases: Phrases) -> list[Reading]:
+        if reading.last_token == END:
+            return [reading]
+        first = reading.last_token == START
+        given = {"input_ids": [[reading.last_token]], "encoder_hidden_states": encoded, "use_cache_branch": [not first]}
+        outputs, *present = self._decoder.run(None, given | reading.cache)
+        cache = {  # The encoder's part comes once.
+            name: new if first or ".decoder." in name else old
+            for (name, old), new in zip(reading.cache.items(), present, strict=True)
         }
-        best = max(scores, key=scores.__getitem__)
-        return best, min(scores[best], 0)
+        logits = outputs[0, -1]
+        if first:
+            logits[END] = -np.inf  # It often takes a lone word for silence.
+        logits -= logits.max()
+        so_far = reading.log_likelihood - float(np.log(np.exp(logits).sum()))
+        longer = []
+        for token in np.argpartition(logits, -CANDIDATES)[-CANDIDATES:].tolist():
+            if logits[token] > -HIGHEST_COST - MARGIN:
+                text, log_likelihood = reading.text + self._pieces.get(token, ""), so_far + float(logits[token])
+                score = log_likelihood - phrases.cost(text, finished=token == END)
+                longer.append(Reading(score, log_likelihood, text, token, cache))
+        return longer
+
+
+def _best(readings: Iterable[Reading]) -> list[Reading]:
+    """Of readings that differ only in capitals, one is enough."""
+    distinct: dict[tuple[str, bool], Reading] = {}
+    for reading in sorted(readings, key=lambda reading: -reading.score):
+        distinct.setdefault((reading.text.lower(), reading.last_token == END), reading)
+    best = list(distinct.values())[:READINGS]
+    return [reading for reading in best if reading.score > best[0].score - MARGIN]

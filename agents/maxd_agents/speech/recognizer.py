@@ -10,12 +10,11 @@ from wyoming.event import Event
 from wyoming.info import AsrModel, AsrProgram, Attribution, Describe, Info
 from wyoming.server import AsyncEventHandler
 
-from maxd_agents.speech.client import RATE, WIDTH
-from maxd_agents.speech.moonshine import Moonshine, Terms
+from maxd_agents.speech.client import MAX_TERM_CHARACTERS, MORE_TERMS, RATE, WIDTH
+from maxd_agents.speech.moonshine import Moonshine
 from maxd_agents.speech.utterance import Utterance
 
 MAX_SECONDS = 30
-MAX_TERMS = 1000
 
 _CREDIT = Attribution("Useful Sensors", "https://huggingface.co/onnx-community/moonshine-base-ONNX")
 _MODEL = AsrModel("moonshine-base", _CREDIT, installed=True, description=None, version=None, languages=["en"])
@@ -41,11 +40,12 @@ class Recognizer(AsyncEventHandler):
             await self.write_event(_INFO.event())
         elif Transcribe.is_type(event.type):
             request = Transcribe.from_event(event)
-            self._terms = [*(request.transcript_names or ()), *(request.transcript_terms or ())]
-            if len(self._terms) > MAX_TERMS:
-                return await self._refuse(f"send at most {MAX_TERMS} terms")
+            lists = request.transcript_names, request.transcript_terms, (request.context or {}).get(MORE_TERMS)
+            self._terms = [str(term) for terms in lists for term in terms or ()]
+            if sum(len(term) + 1 for term in self._terms) > MAX_TERM_CHARACTERS:
+                return await self._refuse(f"send at most {MAX_TERM_CHARACTERS} characters of terms")
         elif AudioChunk.is_type(event.type):
-            self._utterance = self._utterance or Utterance(self._model, Terms(self._terms))
+            self._utterance = self._utterance or Utterance(self._model, self._terms)
             audio = self._converter.convert(AudioChunk.from_event(event)).audio
             if self._utterance.seconds + len(audio) / (RATE * WIDTH) > MAX_SECONDS:
                 return await self._refuse(f"send at most {MAX_SECONDS} s of audio at a time")

@@ -69,7 +69,6 @@ MANIFEST = {
 
 class TimerAssistant(Assistant):
     manifest = MANIFEST
-    terms = ("set a timer for", "cancel the timer", "cancel all timers", "how long is left", "how much time is left")
     phrases = (SET, HOW_LONG, NONE, ONE, CANCELLED, SEVERAL)
 
     def __init__(self, agent: Agent, speech: Speech, timers: Timers) -> None:
