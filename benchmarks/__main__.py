@@ -20,6 +20,8 @@ def main(voices, talk, routing):
         "daemon": recordings,
         "bus": [routing] if routing else [],
         "answer": [],
+        "recognition": recordings,
+        "serving": [voices],
         "player": [],
         "homeassistant": [],
         "echo": [voices],
