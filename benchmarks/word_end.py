@@ -25,7 +25,7 @@ from maxd.models import Word, find_model
 from maxd.sdk import Endpointing
 from maxd.sdk.utterance import Endpointer
 from maxd_agents.speech import models
-from maxd_agents.speech.moonshine import Moonshine, Terms
+from maxd_agents.speech.moonshine import Moonshine
 from maxd_agents.speech.utterance import Utterance
 
 LEVEL = 0.05
@@ -74,7 +74,7 @@ async def request_after_wake(word, sound):
 
 
 async def transcript(model, audio):
-    utterance = Utterance(model, Terms([]))
+    utterance = Utterance(model, [])
     utterance.add(audio)
     return (await utterance.words()).lower().strip(".?!")
 
