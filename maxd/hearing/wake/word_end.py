@@ -31,6 +31,7 @@ BEFORE = 4  # the cut, where following begins
 LONGEST = 60  # that a word goes on after the cut
 GAP = 10  # longer than the silence inside "st" or "ft"
 CONSONANTS = 22  # the longest that a request takes to reach its first vowel
+TOO_SHORT, PAUSE = 24, 18  # for a request; and a silence that is longer than any between its words
 FADED, OVER_NOISE = 24, 5  # under the word, and over the room
 RISE, CLICK = 5, 5  # by how much a new sound is louder, and for how long
 DRIFT = 0.6  # by how much a dip must be deeper for each frame that it lies further from the cut
@@ -92,8 +93,11 @@ def _follow(audio: Floats, cut: int) -> int | None:
     vowel = new_sound(VOWEL)
     if gap := _first_run(loudness[first:vowel] < quiet, GAP, first):
         return gap * STEP
-    if not vowel and len(powers) < cut + LONGEST:
+    if len(powers) < cut + (TOO_SHORT + PAUSE if vowel else LONGEST):
         return None
+    # The cut can fall just before the word's last vowel, which is then too short to be a request.
+    if pause := _first_run(loudness[first : cut + TOO_SHORT + PAUSE] < quiet, PAUSE, first):
+        return pause * STEP
     frames = np.arange(first, min(vowel or len(powers), new_sound(HISS) or len(powers)))
     dip = int(frames[(loudness[frames] + DRIFT * abs(frames - cut)).argmin()])
     return max(dip, (vowel or 0) - CONSONANTS) * STEP
