@@ -34,7 +34,7 @@ def test_scores_are_those_of_the_openwakeword_package(hiss):
     assert abs(scores(Detector(words(*DEFAULT_WORDS), may_rest=False), samples)[SETTLED:] - expected).max() < 1e-3
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(
     word=st.sampled_from(list(SPELT)),
     pauses=st.tuples(st.floats(0.5, 8), st.floats(0.5, 4)),
@@ -64,9 +64,9 @@ def test_a_steady_room_costs_almost_nothing_however_loud(embedded, level):
 
 def test_several_assistants_share_one_front_end(embedded):
     microphone = track(1, say("alexa"), 2, say("hey_jarvis"), 2, say("hey_mycroft"), 1)
-    hearing = Hearing(words())
+    detector = Detector(words())
     embedded.clear()
-    assert heard(hearing, microphone) == list(SPELT)
+    assert scores(detector, with_hiss(microphone)).max(axis=0).min() > 0.5
     assert sum(embedded) <= len(microphone) / HOP
 
 

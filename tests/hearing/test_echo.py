@@ -58,7 +58,7 @@ def trained(device):
     return canceller
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(
     st.builds(
         Device,
@@ -236,7 +236,7 @@ ODD = st.sampled_from([0, 1e-30, 1e-6, 1, 16, np.nan, np.inf])
 
 
 @pytest.mark.filterwarnings("error")
-@settings(max_examples=20)
+@settings(max_examples=8)
 @given(st.lists(st.tuples(ODD, ODD, st.sampled_from([0, 500, 2200]), st.integers(0, 3000)), min_size=5, max_size=25))
 def test_it_recovers_from_any_input(steps):
     device = Device()

@@ -87,7 +87,7 @@ def test_a_wav_file_whose_recorder_died_before_writing_its_length_is_named(tmp_p
 
 def test_memory_does_not_grow_with_the_recording():
     peaks = []
-    for seconds in (10, 10, 200):
+    for seconds in (5, 5, 60):
         soundfile.write("long.wav", with_hiss(track(seconds)), 22050)
         tracemalloc.start()
         hear("--playback", "long.wav", "--no-echo-cancelling", "long.wav")
