@@ -9,6 +9,7 @@ import numpy as np
 import platformdirs
 import soundfile
 import soxr
+from scipy.ndimage import median_filter
 
 from maxd_agents.speech import models
 
@@ -99,11 +100,13 @@ def read(path):
 
 
 def speech_in(samples, longest_pause=None):
-    """The loudest stretch of speech, at the level of a voice in a room. A longer pause than that ends it."""
+    """The speech, at the level of a voice in a room. With `longest_pause`, only its loudest stretch, without noise."""
     step = RATE // 100
     power = np.square(samples[: len(samples) // step * step]).reshape(-1, step).mean(1)
-    loud = np.flatnonzero(power > max(power.max() / 1000, 6 * np.percentile(power, 20) if longest_pause else 0))
+    loud = np.flatnonzero(power > power.max() / 1000)
     if longest_pause:
+        lasting = median_filter(power, 15)  # a click can be louder than the word
+        loud = np.flatnonzero(power > max(lasting.max() / 300, 4 * np.percentile(power, 20)))
         stretches = np.split(loud, np.flatnonzero(np.diff(loud) > 100 * longest_pause) + 1)
-        loud = max(stretches, key=lambda stretch: power[stretch].sum())
+        loud = max(stretches, key=lambda stretch: lasting[stretch].sum())
     return samples[max(0, loud[0] - 2) * step : (loud[-1] + 3) * step] * LEVEL / np.sqrt(power[loud].mean())

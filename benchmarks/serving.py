@@ -50,6 +50,7 @@ class Result(NamedTuple):
     served: bool
     acted_wrongly: bool
     heard: str
+    answer: str
 
 
 class Device:
@@ -112,7 +113,7 @@ class Device:
         facts, lines = await self.facts(), await self.lines(earlier)
         heard, answer = (" ".join(line["text"] for line in lines if line["role"] == role) for role in ("user", "agent"))
         served = facts == trial.case.after and bool(re.search(trial.case.answer, answer))
-        return Result(woke, served, facts not in (trial.case.before, trial.case.after), heard)
+        return Result(woke, served, facts not in (trial.case.before, trial.case.after), heard, answer)
 
 
 async def in_one_room(trials):
@@ -126,7 +127,7 @@ async def in_one_room(trials):
         for trial in trials:
             results.append(result := await device.attempt(trial))
             if not result.served:
-                what = f"heard {result.heard!r}" if result.woke else "no wake"
+                what = f"heard {result.heard!r}, said {result.answer!r}" if result.woke else "no wake"
                 click.echo(f"{trial.wake_word}, {trial.pause:.1f} s, {trial.voice}: {trial.case.text!r}: {what}")
         return results
 
@@ -145,7 +146,7 @@ def draw(wake_words, voices, seed):
         for case, request in zip(CASES, spoken([case.text for case in CASES], voice), strict=True):
             file = files[len(trials) % len(files)]
             pause = 0 if chance.random() < WITHOUT_PAUSE else chance.uniform(0, LONGEST_PAUSE)
-            sound = np.concatenate([speech_in(read(file), longest_pause=0.2), np.zeros(round(pause * RATE)), request])
+            sound = np.concatenate([speech_in(read(file), longest_pause=0.3), np.zeros(round(pause * RATE)), request])
             trials.append(Trial(case, voice, file.name, pause, sound))
     chance.shuffle(trials)
     return trials
