@@ -43,6 +43,7 @@ class SharedDevice(Simulation):
         with contextlib.ExitStack() as self._stack:
             await self._prepare(policy)
             self._stack.callback(self._delete_all_but, set(self.folder.iterdir()))
+            self._stack.callback(lambda: print(self.log()))  # pytest shows it if the test has failed
             yield self
 
     async def _prepare(self, policy):

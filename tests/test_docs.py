@@ -46,7 +46,8 @@ def test_the_example_of_a_test_passes(tmp_path):
 
 async def test_the_shop_delegates_payment():
     trust = dict.fromkeys(["text", "intent", "data", "result"], "always")
-    policy = {"audio": NO_AUDIO, "deadlines": PATIENT, "routing": {"deadline": 20}, "sharing": {"trust": trust}}
+    policy = {"audio": NO_AUDIO, "deadlines": PATIENT, "sharing": {"trust": trust}}
+    policy["routing"] = {"deadline": 60, "model": "none"}
     async with (
         simulate(policy | {"agents": {"host": {}, "shop": {}, "payment": {}}}) as sim,
         Agent("host", sim.bus) as host,

@@ -11,11 +11,12 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NoReturn
 
-from maxd.audio.devices import Block, Device, Exchange, open_device
-from maxd.audio.messages import CardSettings, Health, Link
+from maxd.audio.devices import ROOM, Block, Device, Exchange, open_device
+from maxd.audio.messages import Alive, CardSettings, Health, Link
 from maxd.errors import AudioUnavailable, MaxdError
 
 REAL_TIME_PRIORITY = 20
+ALIVE_PAUSE = 0.5
 
 
 class Child:
@@ -58,7 +59,14 @@ class Child:
 
         with _real_time() as granted:
             device.start(guarded)
+        if self.settings.device.startswith(ROOM):
+            threading.Thread(target=self._show_life, daemon=True).start()
         return granted
+
+    def _show_life(self) -> None:
+        while True:
+            time.sleep(ALIVE_PAUSE)
+            self.link.send(Alive())
 
     def _outlive_nobody(self) -> None:
         """Frees the card as soon as the control process is gone, whatever the other threads are stuck in."""

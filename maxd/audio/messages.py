@@ -38,6 +38,11 @@ class Health:
     glitches: int = 0
 
 
+@dataclass(frozen=True)
+class Alive:
+    """Sent by a child in a simulated room, whose frames stand still whenever the test that runs the room is busy."""
+
+
 # The speaker
 
 

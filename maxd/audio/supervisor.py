@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import structlog
 
-from maxd.audio.messages import CardSettings, Health, Link
+from maxd.audio.messages import Alive, CardSettings, Health, Link
 from maxd.common.children import ChildSupervisor
 
 log = structlog.get_logger()
@@ -89,6 +89,8 @@ class Supervisor(ChildSupervisor):
                 if isinstance(message, Health):
                     self._expect_health(STALL)
                     self._set_health(message)
+                elif isinstance(message, Alive):
+                    self._expect_health(STALL)
                 else:
                     self.handle(message)
         except ConnectionError:

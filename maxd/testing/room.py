@@ -26,7 +26,7 @@ from maxd.audio.devices import PERIODS, ROOM, ROOM_CHANNELS, ROOM_RATE, ROOM_TIM
 FRAMES = round(PERIODS["output"] * ROOM_RATE)
 BLOCKS_A_CAPTURE = round(PERIODS["input"] / PERIODS["output"])
 ECHO_DELAY_BLOCKS = 2
-PATIENCE = 1.0  # then the room goes on without a late device, or the daemon would take the other for stalled too
+PATIENCE = 2.0  # then the room goes on without a late speaker or microphone, which may be frozen for good
 SILENCE = np.zeros((FRAMES, ROOM_CHANNELS), np.float32)
 
 

@@ -33,7 +33,9 @@ async def test_a_slow_agent_gets_everything_after_the_wake_word_once_and_nothing
     word, _ = soundfile.read(clip("alexa"))
     word = word[: np.flatnonzero(np.abs(word) > 0.02)[-1]]
     await sim.room.say(
-        np.concatenate([tone(0.5, 400), np.zeros(8000), word, tone(1.5, 800, level=0.05), np.zeros(8000)])
+        np.concatenate(
+            [tone(0.5, 400), np.zeros(8000), word, np.zeros(800), tone(1.5, 800, level=0.05), np.zeros(8000)]
+        )
     )
     dialog, cause = await a.signal("DialogStarted")
     assert (cause["kind"], cause["word"], "audio" in cause) == ("wake_word", "alexa", False)
@@ -43,7 +45,7 @@ async def test_a_slow_agent_gets_everything_after_the_wake_word_once_and_nothing
     carrier = np.abs(np.convolve(heard * np.exp(2j * np.pi * 800 * np.arange(len(heard)) / 16000), np.ones(800) / 400))
     last = np.flatnonzero(carrier > 0.025)[-1] - 400
     assert 1.5 <= last / 16000 <= 1.9
-    assert carrier[last - 23000 : last - 400].min() > 0.045
+    assert carrier[last - 23100 : last - 400].min() > 0.045
 
 
 async def test_each_word_reaches_its_own_agent_once(sim):

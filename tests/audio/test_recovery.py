@@ -1,6 +1,8 @@
 """Whatever hangs or dies, the device ends up idle and listening."""
 
+import asyncio
 import contextlib
+import ctypes
 import json
 import random
 import resource
@@ -10,6 +12,7 @@ import numpy as np
 import pytest
 
 from maxd import errors
+from maxd.audio.supervisor import STALL
 from maxd.testing import until
 from tests.support import NO_AUDIO, PATIENT, children, clip, descriptors, hum, kill_child, near, pcm, read, write
 
@@ -89,6 +92,15 @@ async def test_losing_the_microphone_ends_listening_and_spares_playback(sim, how
     await sim.until(lambda state: state["audio"] == HEALTHY)
     await hears_a_wake(sim, a)
     assert children(sim)["playback"] == speaker
+
+
+async def test_a_test_that_holds_up_the_room_loses_no_word_and_no_process(sim):
+    a, before = await sim.connect("a"), children(sim)
+    saying = asyncio.create_task(hears_a_wake(sim, a))
+    await asyncio.sleep(0.2)
+    ctypes.PyDLL(None).usleep(round((STALL + 0.5) * 1e6))  # keeps Python's lock, and so stops the room's thread
+    await saying
+    assert children(sim) == before
 
 
 async def test_a_microphone_that_gives_only_zeros_is_reported_and_music_plays_on(sim):

@@ -48,10 +48,13 @@ def inbox(tmp_path):
 
 
 @pytest.fixture
-def systemd(inbox, monkeypatch):
+async def systemd(inbox, monkeypatch):
+    """It reads at once, as systemd does: the kernel queues few datagrams, and the daemon does not wait."""
+    asyncio.get_running_loop().add_reader(inbox.socket, inbox.read)
     monkeypatch.setenv("NOTIFY_SOCKET", inbox.path)
     monkeypatch.setenv("WATCHDOG_USEC", "1500000")
-    return inbox
+    yield inbox
+    asyncio.get_running_loop().remove_reader(inbox.socket)
 
 
 async def test_it_is_ready_without_a_card_and_feeds_the_watchdog(systemd):
