@@ -28,6 +28,7 @@ EDGES = np.array([120, 320, 520, 760, 1480, 2000, 2600, 3400, 4600, 6000, 7800])
 CHIME_BAND = 3  # is left out, since the chime sounds at just this moment
 VOWEL, HISS = slice(0, 5), slice(6, None)  # of the other bands
 BEFORE = 4  # the cut, where following begins
+BLUR = 2  # by which frames smear a sound, and so by which the end is put earlier
 LONGEST = 60  # that a word goes on after the cut
 GAP = 10  # longer than the silence inside "st" or "ft"
 CONSONANTS = 22  # the longest that a request takes to reach its first vowel
@@ -48,7 +49,8 @@ class EndFinder:
     def end(self, audio: Floats) -> int | None:
         """The sample at which the word ends, or None if it takes more audio to tell."""
         cut = self._best_cut(audio)
-        return None if cut is None else _follow(audio, cut * HOP // STEP)
+        frame = None if cut is None else _follow(audio, cut * HOP // STEP)
+        return None if frame is None else (frame - BLUR) * STEP
 
     def _best_cut(self, audio: Floats) -> int | None:
         cuts = range(max(1, self._fired - FURTHEST), self._fired + FURTHEST + 1)
@@ -79,6 +81,7 @@ def sound_end(audio: Floats) -> int:
 
 
 def _follow(audio: Floats, cut: int) -> int | None:
+    """The frame at which the word ends, given the frame of the best cut."""
     powers = _powers(audio)[: cut + LONGEST]
     loudness = _decibels(powers.sum(axis=1))
     quiet, first = _quiet(loudness[:cut]), cut - BEFORE
@@ -92,21 +95,21 @@ def _follow(audio: Floats, cut: int) -> int | None:
     # A hiss that a gap follows is the word's own, as in "Jarvis". One that a vowel follows is not, as in "stop".
     vowel = new_sound(VOWEL)
     if gap := _first_run(loudness[first:vowel] < quiet, GAP, first):
-        return gap * STEP
+        return gap
     if len(powers) < cut + (TOO_SHORT + PAUSE if vowel else LONGEST):
         return None
     # The cut can fall just before the word's last vowel, which is then too short to be a request.
     if pause := _first_run(loudness[first : cut + TOO_SHORT + PAUSE] < quiet, PAUSE, first):
-        return pause * STEP
+        return pause
     frames = np.arange(first, min(vowel or len(powers), new_sound(HISS) or len(powers)))
     dip = int(frames[(loudness[frames] + DRIFT * abs(frames - cut)).argmin()])
-    return max(dip, (vowel or 0) - CONSONANTS) * STEP
+    return max(dip, (vowel or 0) - CONSONANTS)
 
 
 def _powers(audio: Floats) -> Floats:
     """By frame and band, over 30 ms."""
     powers = np.delete(band_powers(np.pad(np.nan_to_num(audio), (STEP * 3, 0)), EDGES), CHIME_BAND, axis=1)
-    smooth: Floats = (powers[:-2] + powers[1:-1] + powers[2:]) / 3 + 1e-9
+    smooth: Floats = sliding_window_view(powers, 3, axis=0).mean(axis=2) + 1e-9
     return smooth
 
 
