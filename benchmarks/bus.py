@@ -41,6 +41,7 @@ async def focus():
     }
     async with simulate(policy) as sim:
         connection, bare = await Connection.open(sim.bus), await sim.connect("bare")
+        connection.start()
         await (await sim.connect("music")).agent("RequestActivity", "content", "restricted", {})
         host, shop = Agent("host", sim.bus), Agent("shop", sim.bus)
 

@@ -51,3 +51,7 @@ class LimitExceeded(BusError):
 
 class AudioUnavailable(BusError):
     """Audio is turned off, or the device is missing."""
+
+
+class NotSaved(BusError):
+    """The user's choice is in force, but could not be stored. Unlike the others, this call has changed something."""

@@ -35,7 +35,7 @@ class Tap:
 
     def may_exist(self, state: FocusState) -> bool:
         if self.claim is None:
-            return self.agent in state.present and state.allows(self.agent, Permission.OWN_WAKE_ENGINE)
+            return self.agent in state.presence.running and state.allows(self.agent, Permission.OWN_WAKE_ENGINE)
         return self.claim is state.hearing_dialog() or self.claim in state.activities
 
     def may_hear(self, state: FocusState) -> bool:

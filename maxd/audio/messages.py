@@ -75,8 +75,8 @@ class PlayCue:
 
 
 @dataclass(frozen=True)
-class Flowing:
-    """The streams that are giving audio."""
+class Sounding:
+    """The streams that are giving sound that a person can hear."""
 
     ids: frozenset[int]
 

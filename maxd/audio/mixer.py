@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import soxr
 
+from maxd.audio.audibility import Audibility
 from maxd.audio.devices import Block
 
 RISE_SECONDS = 0.1  # a gain falls within one block, and rises over this
@@ -32,7 +33,8 @@ class MixedStream:
         self.target: float | None = None
         """The gain to move to, or None to pause."""
         self.dropped = self.closed_for_writing = self.read_to_end = False
-        self.sounds_until = -math.inf
+        self.sounds_until = self.audible_at = -math.inf
+        self._audibility = Audibility(mixer.rate, mixer.frames)
 
     @cached_property
     def _resampler(self) -> Any:
@@ -43,7 +45,7 @@ class MixedStream:
     def exhausted(self) -> bool:
         return self.read_to_end and not len(self._ready)
 
-    def next_block(self) -> Block | None:
+    def next_block(self, time: float) -> Block | None:
         """Up to a block at the mixer's rate, with its gain applied."""
         frames = self._mixer.frames
         target = None if self.dropped else self.target
@@ -59,6 +61,9 @@ class MixedStream:
         if not len(block):
             self._gain = self._gain and (target or 0.0)
             return None
+        self.sounds_until = time + len(block) / self._mixer.rate
+        if self._audibility.is_audible(block) and target:
+            self.audible_at = time
         return block * self._gains(target or 0.0, len(block))
 
     def _gains(self, target: float, frames: int) -> Block | np.float32:
@@ -120,8 +125,7 @@ class Mixer:
             event = events.get(mixed.socket.fileno(), 0)
             mixed.closed_for_writing = bool(event & select.POLLRDHUP)
             mixed.dropped |= bool(event & select.POLLHUP)
-            if (part := mixed.next_block()) is not None:
-                mixed.sounds_until = time + len(part) / self.rate
+            if (part := mixed.next_block(time)) is not None:
                 parts.append(part)
         if not parts:
             return None

@@ -12,11 +12,11 @@ import numpy as np
 from maxd.audio import cues
 from maxd.audio.child import Child
 from maxd.audio.devices import Block, Device
-from maxd.audio.messages import REFERENCE, AddStream, Cue, Flowing, Health, Link, Mix, PlayCue, StreamOver
+from maxd.audio.messages import REFERENCE, AddStream, Cue, Health, Link, Mix, PlayCue, Sounding, StreamOver
 from maxd.audio.mixer import Mixer
 
 MESSAGES_A_BLOCK = 128
-FLOW_GAP = 0.2  # a stream that stumbles for less than this still counts as flowing
+SOUND_GAP = 0.5  # a pause of less than this, as between words, does not count as silence
 REFERENCE_TAIL = 0.1  # silence that follows each sound to the echo canceller, to push it through the resampler
 
 
@@ -26,7 +26,7 @@ class Playback:
         self._mixer = Mixer(device.rate, device.channels, device.frames)
         self._cues = {cue: cues.render(cue, device.rate) for cue in Cue}
         self._silence = np.zeros((device.frames, device.channels), np.float32)
-        self._flowing: frozenset[int] = frozenset()
+        self._sounding: frozenset[int] = frozenset()
         self._position = self._next_health = 0
         self._last_sound = -math.inf
 
@@ -42,7 +42,7 @@ class Playback:
             head = REFERENCE.pack(self._position, sounds_at, self._device.rate, self._device.channels)
             with contextlib.suppress(BlockingIOError):  # playback wins when hearing falls behind
                 self._reference.send(head + block.tobytes())
-        if self._mixer.streams or self._flowing:
+        if self._mixer.streams or self._sounding:
             self._report_streams(sounds_at)
         if self._position >= self._next_health:
             self._link.send(Health(working=True, glitches=self._device.glitches))
@@ -66,9 +66,9 @@ class Playback:
             played = mixed.exhausted and time.monotonic() >= mixed.sounds_until
             if (played or mixed.dropped) and self._link.send(StreamOver(id, played)):
                 self._mixer.remove(id)
-        flowing = frozenset(id for id, mixed in streams.items() if mixed.sounds_until > sounds_at - FLOW_GAP)
-        if flowing != self._flowing and self._link.send(Flowing(flowing)):
-            self._flowing = flowing
+        sounding = frozenset(id for id, mixed in streams.items() if mixed.audible_at > sounds_at - SOUND_GAP)
+        if sounding != self._sounding and self._link.send(Sounding(sounding)):
+            self._sounding = sounding
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from maxd.audio.messages import AddStream, Cue, Flowing, Link, Mix, PlayCue, StreamOver
+from maxd.audio.messages import AddStream, Cue, Link, Mix, PlayCue, Sounding, StreamOver
 from maxd.audio.sockets import check_room, end_stream, hung_up, stream_pair
 from maxd.audio.supervisor import Supervisor
 from maxd.errors import InvalidArgument
@@ -43,12 +43,14 @@ class Stream:
 class Speaker(Supervisor):
     name, module = "speaker", "maxd.audio.playback"
 
-    def __init__(self, reference: socket.socket, health_changed: Callable[[], None], flow_changed: Callable[[], None]):
+    def __init__(
+        self, reference: socket.socket, health_changed: Callable[[], None], sounding_changed: Callable[[], None]
+    ):
         super().__init__(reference, health_changed)
-        self._flow_changed = flow_changed
+        self._sounding_changed = sounding_changed
         self._streams: dict[int, Stream] = {}
         self._ids = itertools.count()
-        self._flowing: frozenset[int] = frozenset()
+        self._sounding: frozenset[int] = frozenset()
         self._mix = self._sent = Mix({})
 
     def open(self, claim: Claim, rate: int, channels: int) -> socket.socket:
@@ -71,8 +73,8 @@ class Speaker(Supervisor):
             self._mix = Mix({id: gain(stream.claim, state, duck_db) for id, stream in self._streams.items()})
             self.update()
 
-    def is_playing(self, claim: Claim | None) -> bool:
-        return any(self._streams[id].claim is claim for id in self._flowing & self._streams.keys())
+    def sounding(self) -> set[Claim]:
+        return {self._streams[id].claim for id in self._sounding & self._streams.keys()}
 
     def cue(self, cue: Cue, volume: float) -> None:
         if self._link and self.health.working:
@@ -98,17 +100,17 @@ class Speaker(Supervisor):
         return self._mix == self._sent
 
     def forget_child(self) -> None:
-        self._sent, self._flowing = Mix({}), frozenset()
+        self._sent, self._sounding = Mix({}), frozenset()
         for stream in self._streams.values():
             stream.handed_over = False
 
     def handle(self, message: object) -> None:
         match message:
-            case Flowing(ids):
-                self._flowing = ids
+            case Sounding(ids):
+                self._sounding = ids
             case StreamOver(id, played) if id in self._streams:
                 if played:
                     with contextlib.suppress(OSError):
                         self._streams[id].socket.send(PLAYED)
                 self._end(id)
-        self._flow_changed()
+        self._sounding_changed()

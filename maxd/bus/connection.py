@@ -1,26 +1,26 @@
 """A connection to the bus. dbus-fast authenticates and marshals; the socket is then read and written here, because
 
-- its writer takes a full send buffer for a fatal error, and
-- its reader does not return to the event loop while messages keep coming, so a flood would hold up deadlines.
+- its writer takes a full send buffer for a fatal error,
+- its reader does not return to the event loop while messages keep coming, so a flood would hold up deadlines, and
+- its reader parses every message, however large, before anyone can refuse it.
 """
 
 import asyncio
+import itertools
 import os
 import socket
 from collections import deque
 from collections.abc import Callable
-from typing import Any
 
-from dbus_fast import BusType, DBusFastError, Message, MessageType
-from dbus_fast._private.unmarshaller import Unmarshaller
-from dbus_fast.aio import MessageBus
-from dbus_fast.auth import AuthExternal
+from dbus_fast import DBusFastError, Message, MessageType
 
+from maxd.bus import library
+from maxd.bus.packets import Packet, PacketReader, close_all
 from maxd.errors import DaemonUnavailable
 
 BUS, BUS_PATH = "org.freedesktop.DBus", "/org/freedesktop/DBus"
 PEER = "org.freedesktop.DBus.Peer"
-MESSAGES_A_TURN = 64
+READS_A_TURN = 64
 
 OnReply = Callable[[Message | None], None]
 """Gets the reply, or None if the connection is lost first."""
@@ -31,45 +31,46 @@ def default_bus() -> str:
 
 
 class Connection:
-    """Whoever is given a message owns its descriptors; `send` takes over those of the message that it is given."""
+    """Nothing is read until `start`. Whoever is given a message owns its descriptors, and `send` takes them over."""
 
-    def __init__(self, bus: MessageBus) -> None:
-        assert bus._sock
-        self._bus, self._socket = bus, bus._sock
+    def __init__(self, connected: socket.socket, finalize: Callable[[], None]) -> None:
+        self._socket, self._finalize = connected, finalize
         self._loop = asyncio.get_running_loop()
-        self._unmarshaller = Unmarshaller(None, self._socket, True)
+        self._serials = (n % 0xFFFFFFFE + 2 for n in itertools.count())  # the greeting had the first
         self._outbox: deque[tuple[bytearray, list[int]]] = deque()
         self._waiting: dict[int, OnReply] = {}
         self._blocked = False
-        self.on_message: Callable[[Message], None] = close_fds
-        """Gets calls and signals."""
+        self.messages_read = 0
         self.closed = asyncio.Event()
-        self._loop.add_reader(self._socket.fileno(), self._read)  # in place of dbus-fast's own
 
     @classmethod
     async def open(cls, bus: str) -> "Connection":
         """`bus` is "system", "session" or an address."""
-        where: dict[str, Any] = (
-            {"bus_type": BusType[bus.upper()]} if bus in ("system", "session") else {"bus_address": bus}
-        )
         try:
             async with asyncio.timeout(10):
-                return cls(await MessageBus(**where, auth=AuthExternal(os.geteuid()), negotiate_unix_fd=True).connect())
+                return cls(*await library.connect(bus))
         except (OSError, EOFError, DBusFastError) as error:
             cause = getattr(error, "strerror", None) or str(error) or "no answer"
             raise DaemonUnavailable(
                 f"cannot reach the bus {bus} ({cause}): start dbus, or name another bus with --bus or MAXD_BUS"
             ) from None
 
+    def start(self, receive: Callable[[Packet], None] = Packet.discard, *, wary: bool = False) -> None:
+        """`receive` gets calls and signals.
+
+        A `wary` connection keeps no body that is too large, and parses the body of no reply but the bus's own.
+        """
+        self._loop.add_reader(self._socket, self._read, PacketReader(self._socket, wary), receive, wary)
+
     def close(self) -> None:
         if self.closed.is_set():
             return
         self.closed.set()
-        self._loop.remove_reader(self._socket.fileno())
-        self._loop.remove_writer(self._socket.fileno())
-        self._bus._finalize(None)
+        self._loop.remove_reader(self._socket)
+        self._loop.remove_writer(self._socket)
+        self._finalize()
         while self._outbox:
-            _close(self._outbox.popleft()[1])
+            close_all(self._outbox.popleft()[1])
         while self._waiting:
             self._waiting.popitem()[1](None)
 
@@ -80,8 +81,8 @@ class Connection:
             if on_reply:
                 on_reply(None)
             return 0
-        message.serial = self._bus.next_serial() % 0xFFFFFFFF + 1
-        data = message._marshall(True)
+        message.serial = next(self._serials)
+        data = library.to_bytes(message)
         size = len(data)
         if on_reply:
             self._waiting[message.serial] = on_reply
@@ -119,7 +120,7 @@ class Connection:
             while self._outbox:
                 data, fds = self._outbox[0]
                 del data[: socket.send_fds(self._socket, [data], fds) if fds else self._socket.send(data)]
-                _close(fds)
+                close_all(fds)
                 if not data:
                     self._outbox.popleft()
         except BlockingIOError:
@@ -132,19 +133,24 @@ class Connection:
                 self._blocked = False
                 self._loop.remove_writer(self._socket.fileno())
 
-    def _read(self) -> None:
-        for _ in range(MESSAGES_A_TURN):
+    def _read(self, reader: PacketReader, receive: Callable[[Packet], None], wary: bool) -> None:
+        for _ in range(READS_A_TURN):
             try:
-                message = None if self.closed.is_set() else self._unmarshaller.unmarshall()
-            except (OSError, EOFError, DBusFastError):
+                packet = None if self.closed.is_set() else reader.read()
+            except BlockingIOError:
+                return None
+            except (OSError, EOFError):
                 return self.close()
-            if message is None:
-                break
-            message.unix_fds = list(message.unix_fds)  # an empty one is shared with the next message
-            if message.message_type in (MessageType.METHOD_CALL, MessageType.SIGNAL):
-                self.on_message(message)
+            if packet is None:
+                continue
+            self.messages_read += 1
+            header = packet.header
+            if header.message_type in (MessageType.METHOD_CALL, MessageType.SIGNAL):
+                receive(packet)
+            elif on_reply := self._waiting.pop(header.reply_serial, None):
+                on_reply(header if wary and header.sender != BUS else packet.parse())
             else:
-                self._waiting.pop(message.reply_serial, close_fds)(message)
+                packet.discard()
         return None
 
 
@@ -160,9 +166,4 @@ def owner_changes(condition: str) -> Message:
 
 def close_fds(message: Message | None) -> None:
     if message:
-        _close(message.unix_fds)
-
-
-def _close(fds: list[int]) -> None:
-    while fds:
-        os.close(fds.pop())
+        close_all(message.unix_fds)

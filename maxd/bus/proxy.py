@@ -8,8 +8,9 @@ from typing import Any, Self
 from dbus_fast import Message, MessageFlag, MessageType, NameFlag, unpack_variants
 
 from maxd import errors
-from maxd.bus.connection import BUS, PEER, Connection, close_fds, default_bus, owner_changes, to_bus
+from maxd.bus.connection import BUS, PEER, Connection, default_bus, owner_changes, to_bus
 from maxd.bus.interfaces import AGENT1, DEVICE1, ERROR_PREFIX, NAME, PATH, agent_interfaces, methods, to_wire
+from maxd.bus.packets import Packet
 from maxd.errors import DaemonUnavailable
 
 FIRST_RETRY, LAST_RETRY = 0.05, 0.5
@@ -23,7 +24,7 @@ class Proxy:
         self._daemon = ""
         self._found = asyncio.Event()
         self.on_signal: Callable[[str, list[Any]], None] = lambda name, arguments: None
-        connection.on_message = self._receive
+        connection.start(self._receive)
 
     @classmethod
     async def connect(cls, bus: str | None = None, *, wait: bool = False) -> Self:
@@ -109,8 +110,9 @@ class Proxy:
         if reply.message_type is MessageType.METHOD_RETURN:
             self.tell(AGENT1, "End", reply.body[0])
 
-    def _receive(self, message: Message) -> None:
-        close_fds(message)
+    def _receive(self, packet: Packet) -> None:
+        packet.discard()
+        message = packet.parse() if packet.header.sender in (self._daemon, BUS) else packet.header
         if message.message_type is MessageType.METHOD_CALL:
             if message.interface == PEER and message.member == "Ping":
                 self._connection.send(Message.new_method_return(message))

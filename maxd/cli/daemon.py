@@ -18,8 +18,8 @@ from maxd.common.text import printable
 def run(config: Path, bus: str, verbose: bool) -> None:
     """Run the daemon."""
     sys.modules["rich"] = None  # type: ignore[assignment]  # structlog would load it, for a renderer that is not used
-    from maxd.core import logs
-    from maxd.daemon import serve
+    from maxd.daemon import logs
+    from maxd.daemon.life import serve
 
     logs.configure(verbose=verbose)
     asyncio.run(serve(config, bus))

@@ -6,7 +6,8 @@ import click
 
 from maxd.cli.options import bus_option, call_device
 from maxd.errors import MaxdError
-from maxd.focus.terms import DEVICE, Control
+from maxd.focus.controls import Control
+from maxd.focus.terms import DEVICE
 
 
 @click.command()

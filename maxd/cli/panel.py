@@ -7,7 +7,7 @@ import click
 
 from maxd.cli.options import bus_option, config_option
 from maxd.common import extras
-from maxd.core import logs
+from maxd.daemon import logs
 from maxd.policy.boards import read_policy
 from maxd.policy.document import Document
 

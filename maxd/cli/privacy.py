@@ -11,6 +11,7 @@ from rich.text import Text
 
 from maxd.cli.options import bus_option, call_device
 from maxd.common.text import printable
+from maxd.errors import MaxdError
 
 # --bus may stand before a subcommand or after it.
 own_bus_option = click.option(
@@ -28,11 +29,21 @@ def privacy(context: click.Context, bus: str) -> None:
     """
     context.obj = bus
     if context.invoked_subcommand is None:
-        held = call_device(bus, "GetPrivacy")
+        held = _held(bus)
         _show("Shared", "Times", [(entry, entry["count"]) for entry in reversed(held["record"])])
         _show("Remembered", "Answer", [(entry, "yes" if entry["granted"] else "no") for entry in held["answers"]])
         items = ", ".join(f"{item['owner']}.{item['name']}" for item in held["items"]) or "no items"
         click.echo(f"In memory: {items}; {held['history_lines']} lines of history")
+
+
+def _held(bus: str) -> dict[str, Any]:
+    """An empty list must not pass for the truth when the file cannot be read."""
+    held: dict[str, Any] = call_device(bus, "GetPrivacy")
+    if "problem" in held and not held["record"] and not held["answers"]:
+        raise MaxdError(held["problem"])
+    if "problem" in held:
+        click.echo(f"Warning: {printable(held['problem'])}", err=True)
+    return held
 
 
 def _show(title: str, last_heading: str, rows: list[tuple[dict[str, Any], object]]) -> None:
@@ -75,7 +86,7 @@ def reset(bus: str, giver: str, receiver: str) -> None:
 @own_bus_option
 def export(bus: str) -> None:
     """Print the record and the answers as JSON."""
-    click.echo(json.dumps(call_device(bus, "GetPrivacy"), indent=2))
+    click.echo(json.dumps(_held(bus), indent=2))
 
 
 @privacy.command()

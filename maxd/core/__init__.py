@@ -1,1 +1,1 @@
-"""The control process behind its D-Bus face: it runs the focus rules against the clock, the policy and the audio."""
+"""Joins the focus rules to the clock, the policy, the disk and the sound card. `engine.py` is the place to start."""

@@ -6,8 +6,8 @@ from functools import partial
 
 from maxd.errors import Denied
 from maxd.focus.claims import Chain, Dialog
-from maxd.focus.rules import Rules
-from maxd.focus.terms import DialogState, Priority
+from maxd.focus.state import FocusState
+from maxd.focus.terms import DialogState, Permission, Priority
 
 STRIKES, STRIKE_WINDOW, BAN = 10, 60.0, 60.0
 
@@ -33,24 +33,42 @@ VERDICTS = {
 # fmt: on
 
 
-def judge(old: Chain | None, new: Dialog, priority: Priority, by_user: bool, rules: Rules) -> str:
+def judge(state: FocusState, new: Dialog, priority: Priority, by_user: bool) -> str:
     """Returns why the request is granted, or raises `Denied`. Neither text names the other agent."""
+    old = state.chain
     if old is None:
         return "the floor was free"
-    state = old.dialog.state
-    if by_user and not old.by_user:
-        return "the user interrupts a dialog that they did not open"
-    if by_user and state is DialogState.LISTENING and (old.dialog.has_spoken or old.dialog.handed_over):
-        # Otherwise the words meant for this agent would go to the one that asked a question.
-        return "the user interrupts a follow-up"
+    if by_user:
+        return _judge_user(state, old, new)
+    old_state = old.dialog.state
     if old.is_event and new.level < old.level:
         raise Denied(f"a {priority} request cannot interrupt an event of a higher level")
-    verdict = VERDICTS[state][COLUMNS.index((old.dialog.agent == new.agent, priority))]
+    verdict = VERDICTS[old_state][COLUMNS.index((old.dialog.agent == new.agent, priority))]
     if verdict is DENY:
-        raise Denied(f"a {priority} request cannot interrupt a dialog that is {state}")
-    if verdict is POLICY and not rules.barge_in[priority]:
-        raise Denied(f"another dialog is {state}, and the policy's barge_in.{priority} is deny")
-    return f"a {priority} request interrupts a dialog that is {state}"
+        raise Denied(f"a {priority} request cannot interrupt a dialog that is {old_state}")
+    if verdict is POLICY and not state.rules.barge_in[priority]:
+        raise Denied(f"another dialog is {old_state}, and the policy's barge_in.{priority} is deny")
+    permitted = priority is Priority.HIGH or state.allows(new.agent, Permission.HIGH_PRIORITY)
+    if old.by_user and not permitted and any(dialog.agent != new.agent for dialog in old.dialogs):
+        raise Denied("it takes the permission high_priority to interrupt what the user asked for")
+    return f"a {priority} request interrupts a dialog that is {old_state}"
+
+
+def _judge_user(state: FocusState, old: Chain, new: Dialog) -> str:
+    """The user always gets through, unless the policy protects an answer that they are hearing."""
+    protected = old.by_user and state.answering and old.dialog.agent != new.agent
+    if protected and not state.rules.barge_in[Priority.NORMAL]:
+        raise Denied("another dialog is speaking, and the policy's barge_in.normal is deny")
+    return f"the user interrupts a dialog that is {old.dialog.state}"
+
+
+def uses_up_stop(state: FocusState, by_user: bool) -> bool:
+    """Whether ending the dialog in progress is all that a "stop" in the next one can mean."""
+    old = state.chain
+    if old is None or not by_user:
+        return old is not None
+    busy = old.dialog.state in (DialogState.THINKING, DialogState.SPEAKING)
+    return busy and (old.by_user or state.answering) and not state.ringing
 
 
 class Strikes:

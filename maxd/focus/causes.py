@@ -1,5 +1,6 @@
-"""Why a dialog was opened that its agent did not ask for. The agent is told the `kind`, and each field that is set."""
+"""Why a dialog was opened that its agent did not ask for. The agent is told the `kind`, and each field but None."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -22,3 +23,60 @@ class Wake(Cause):
     """When the word ended, on the machine's monotonic clock. If sound was going on as it woke, that moment instead."""
     audio: bytes | None = None
     """Up to two seconds that end with the word, as 16 kHz mono s16le."""
+
+
+@dataclass(frozen=True)
+class Button(Cause):
+    kind = "button"
+
+
+@dataclass(frozen=True)
+class Reported(Cause):
+    """The agent's own wake engine heard a word."""
+
+    kind = "reported"
+    word: str
+
+
+@dataclass(frozen=True)
+class Transfer(Cause):
+    kind = "transfer"
+
+
+@dataclass(frozen=True)
+class PostedEvent(Cause):
+    kind = "event"
+    level: int
+
+
+@dataclass(frozen=True)
+class ConsentQuestion(Cause):
+    kind = "consent"
+    giver: str
+    receiver: str
+    layers: Sequence[str]
+    items: Sequence[str]
+    purpose: str
+    button: bool
+    """Only the device's button can say yes."""
+    remember: bool
+
+
+@dataclass(frozen=True)
+class Delegation(Cause):
+    """As much of another agent's request as this one may have."""
+
+    kind = "delegation"
+    giver: str
+    purpose: str | None = None
+    language: str | None = None
+    voice: str | None = None
+    text: str | None = None
+    matched: str | None = None
+    intent: str | None = None
+    slots: str | None = None
+    audio: bool | None = None
+    history: Sequence[Mapping[str, str]] | None = None
+    items: Sequence[str] | None = None
+    tried: Sequence[str] | None = None
+    offer: Sequence[str] | None = None

@@ -1,14 +1,15 @@
-"""The things that the state machine keeps."""
+"""The things that the state machine keeps. A claim is an agent's right to make sound or to listen."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from maxd.focus.causes import Cause, ConsentQuestion
+from maxd.focus.controls import Control
 from maxd.focus.terms import (
     PRIORITY_LEVELS,
     ActivityType,
-    Control,
     DialogState,
     Focus,
     Mixability,
@@ -52,12 +53,22 @@ class Claim:
     controls: frozenset[Control] = frozenset()
     held: bool = False
     """The owner's own pause."""
+    sounding: bool = False
+    """Its streams give sound that a person can hear."""
+    silent_too_long: bool = False
+    """Its agent has used up the time for which it may keep others down without making a sound."""
     stopped_at: float = math.inf
     """When its stop control first ran."""
+
+    @property
+    def kind(self) -> str:
+        return "dialog"
 
 
 @dataclass(eq=False, kw_only=True)
 class Activity(Claim):
+    """Sound that outlasts a dialog: a call, an alert, a notification or content."""
+
     type: ActivityType
     mixability: Mixability
     standing: Standing = field(default_factory=Standing)
@@ -66,33 +77,43 @@ class Activity(Claim):
     unpaused: Stopwatch = field(default_factory=Stopwatch)
     cued: bool = False
     """The user has heard that a call keeps this alert from ringing."""
+    replaces_once_heard: bool = False
+
+    @property
+    def kind(self) -> str:
+        return self.type
 
 
 @dataclass(eq=False, kw_only=True)
 class Dialog(Claim):
-    """One agent's part in a dialog. To that agent, it is the dialog."""
+    """One agent's part in a conversation with the user."""
 
     state: DialogState = DialogState.STARTED
     since: float
     """When the deadline of its state began to run."""
-    cause: Mapping[str, object] | None = None
-    """What its agent is told, if it did not ask for the turn itself."""
+    granted_at: float
+    cause: Cause | None = None
+    """What its agent is told, if it did not ask for the dialog itself."""
     launching: bool = False
     """Its agent is being started."""
     level: int = PRIORITY_LEVELS[Priority.NORMAL]
     handed_over: bool = False
     has_spoken: bool = False
-    flowing: bool = False
-    """Its speaker streams are giving audio."""
+    """It has been in the state `speaking`."""
+    was_heard: bool = False
+    """It has really made a sound in that state."""
     offer: dict[Control, Claim | None] = field(default_factory=dict)
     """Each control's holder at the latest listen. The daemon's own controls have none."""
     suspension: "Suspension | None" = None
-    asks_consent: bool = False
 
-    # How a lent turn went
+    # How it went, if the floor was lent to it
     accepted: bool = False
     result: str | None = None
     consent: bool | None = None
+
+    @property
+    def asks_consent(self) -> bool:
+        return isinstance(self.cause, ConsentQuestion)
 
     @property
     def awaits_answer(self) -> bool:
@@ -100,25 +121,37 @@ class Dialog(Claim):
 
     @property
     def audible(self) -> bool:
-        return self.state is DialogState.SPEAKING and self.flowing
+        return self.state is DialogState.SPEAKING and self.sounding
 
 
 @dataclass(eq=False)
 class Suspension:
-    """One hand-over, from the host's side."""
+    """One hand-over, from the side of the host, which is the dialog that lends the floor."""
 
     host: Dialog = field(repr=False)
     returned: tuple[Dialog, Reason] | None = None
-    """The turn that had the floor last, once that has ended."""
+    """The dialog that had the floor last, once that has ended."""
 
     @property
     def over(self) -> bool:
         return self.host.suspension is not self
 
 
+@dataclass(frozen=True)
+class Outcome:
+    """How a hand-over ended, as its host is told."""
+
+    outcome: Reason
+    agent: str | None = None
+    result: str | None = None
+    withheld: bool | None = None
+    why: str | None = None
+    others: Mapping[str, Reason] | None = None
+
+
 @dataclass(eq=False)
 class Chain:
-    """A conversation with the user: a stack of turns, of which the top one has the floor and the rest are suspended."""
+    """One conversation: a stack of dialogs, of which the top one has the floor and the rest are suspended."""
 
     dialogs: list[Dialog]
     by_user: bool
@@ -126,9 +159,15 @@ class Chain:
     is_event: bool
     withholds_stop: bool
     """It began with a barge-in, which has stopped what the user was hearing, and has not listened yet."""
+    prompted_at: float
+    """When the user last had a reason to speak: the chain began, or an agent was heard."""
+    listening_since: dict[str, float] = field(default_factory=dict)
+    """When each agent first listened after that."""
     spent: Stopwatch = field(default_factory=Stopwatch)
     tried: set[str] = field(default_factory=set)
     """The agents that have passed on what the user said last."""
+    question_ignored: bool = False
+    """The user was asked for consent and did not answer, so they are not asked again."""
 
     @property
     def dialog(self) -> Dialog:

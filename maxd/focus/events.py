@@ -1,44 +1,52 @@
-"""What the state machine tells the world."""
+"""What happened in a step."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from maxd.focus.claims import Activity, Claim, Dialog, Standing
-from maxd.focus.terms import Control, Reason
+from maxd.focus.causes import Cause
+from maxd.focus.claims import Activity, Claim, Dialog, Outcome, Standing
+from maxd.focus.controls import Control
+from maxd.focus.terms import Reason
 
 
 @dataclass(frozen=True)
-class Granted:
+class Event:
+    pass
+
+
+@dataclass(frozen=True)
+class ClaimEvent(Event):
     claim: Claim
+
+
+@dataclass(frozen=True)
+class Granted(ClaimEvent):
     why: str
     chime: bool = False
     """The user should hear that an agent is about to listen."""
 
 
 @dataclass(frozen=True)
-class DialogStarted:
-    """The agent did not ask for this turn, so it has to be told."""
+class DialogStarted(ClaimEvent):
+    """The agent did not ask for this dialog, so it has to be told."""
 
     claim: Dialog
-    cause: Mapping[str, object]
+    cause: Cause
 
 
 @dataclass(frozen=True)
-class FocusChanged:
+class FocusChanged(ClaimEvent):
     claim: Activity
     standing: Standing
 
 
 @dataclass(frozen=True)
-class ControlInvoked:
-    claim: Claim
+class ControlInvoked(ClaimEvent):
     control: Control
     value: float | None
 
 
 @dataclass(frozen=True)
-class Ended:
-    claim: Claim
+class Ended(ClaimEvent):
     reason: Reason
     detail: str = ""
     """For the log, such as which deadline passed."""
@@ -47,16 +55,25 @@ class Ended:
 
 
 @dataclass(frozen=True)
-class AlertSilenced:
+class AlertSilenced(ClaimEvent):
     """A call keeps this alert from ringing."""
 
     claim: Activity
 
 
 @dataclass(frozen=True)
-class FloorReturned:
+class FloorReturned(ClaimEvent):
     claim: Dialog
-    outcome: Mapping[str, object]
+    outcome: Outcome
 
 
-Event = FloorReturned | Granted | DialogStarted | FocusChanged | ControlInvoked | Ended | AlertSilenced
+@dataclass(frozen=True)
+class LaunchWanted(Event):
+    agent: str
+    by: str
+    """The agent that has something for it, or nothing if that is the user."""
+
+
+@dataclass(frozen=True)
+class Left(Event):
+    agent: str

@@ -1,29 +1,58 @@
-"""Every change to the board; `floor.py` adds hand-overs and events.
+"""Every change to the focus state.
 
-Drive it in steps: `advance` to the present, give one command, then `drain` the events. A command that raises has
-changed nothing. Commands only edit the list of claims; what follows from the list is settled in one place, `_settle`.
-The loser of a change is always told before the winner.
+The machine is driven in steps: `advance` to the present, give one command, then `drain` the events. A command that
+raises has changed nothing. Commands only edit the list of claims, and what follows from that list is settled in one
+place, `_settle`. The judgements that commands need are pure functions of the state, each in a file of its own:
+
+    barge_in.py    may a new dialog end the one in progress?
+    listening.py   may a dialog have the microphone?
+    mixing.py      does an activity play, duck or pause?
+    silence.py     has a claim been silent for too long to count?
+
+A dialog moves like this, and any state can end:
+
+    (waiting) -> started -> listening <-> thinking <-> speaking
+                                             |  ^
+                                     suspend v  | resume
+                                           suspended: `lend` puts another agent's dialog on top
+
+A suspended dialog with nobody above it is under the thinking deadline, so the floor comes free even if whoever drives
+the hand-over never goes on. The loser of a change is always told before the winner.
 """
 
+import contextlib
 import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from operator import itemgetter
 from typing import Any
 
 from maxd.errors import Denied, InvalidArgument, LimitExceeded, NotAuthorized, WrongState
-from maxd.focus import barge_in
-from maxd.focus.claims import Activity, Chain, Claim, Dialog, Experience, Setup
-from maxd.focus.events import AlertSilenced, ControlInvoked, DialogStarted, Ended, Event, FocusChanged, Granted
+from maxd.focus import barge_in, listening, mixing
+from maxd.focus.causes import Cause, ConsentQuestion, PostedEvent, Reported, Transfer
+from maxd.focus.claims import Activity, Chain, Claim, Dialog, Experience, Outcome, Setup, Suspension
+from maxd.focus.controls import Control
+from maxd.focus.events import (
+    AlertSilenced,
+    ControlInvoked,
+    DialogStarted,
+    Ended,
+    Event,
+    FloorReturned,
+    FocusChanged,
+    Granted,
+    LaunchWanted,
+    Left,
+)
 from maxd.focus.rules import Rules
-from maxd.focus.state import FocusState
+from maxd.focus.silence import SilenceAccounts
+from maxd.focus.state import FocusState, Presence
 from maxd.focus.terms import (
-    DAEMON_CONTROLS,
     DEVICE,
+    LEVELS,
     PRIORITY_LEVELS,
     ActivityType,
-    Control,
     DialogState,
     Focus,
     Mixability,
@@ -35,76 +64,90 @@ from maxd.focus.terms import (
 )
 
 MAX_ACTIVITIES = MAX_STATICS = 32  # an agent
-DEFAULT_VOLUME, VOLUME_STEP = 0.7, 0.1
+MAX_WAITING = 8  # events, an agent
+MAX_DEPTH = 4  # of a chain
+DEFAULT_VOLUME = 0.7
 FAILURES = {Reason.DEADLINE, Reason.MICROPHONE_LOST, Reason.DEREGISTERED, Reason.UNAVAILABLE}
 OWN_REASONS = {Reason.FINISHED, Reason.DEREGISTERED, Reason.POLICY}  # a host's delegates do not share these
 RANK = {type: rank for rank, type in enumerate(ActivityType)}
 
-Timer = tuple[float, Callable[[], None]]
-WHEN = itemgetter(0)
-
 
 class Machine:
-    def __init__(self, rules: Rules, now: float, volume: float = DEFAULT_VOLUME, muted: bool = False) -> None:
-        self.board = FocusState(rules, volume, muted)
+    def __init__(
+        self, rules: Rules, presence: Presence, now: float, volume: float = DEFAULT_VOLUME, muted: bool = False
+    ) -> None:
+        self.state = FocusState(rules, presence, volume, muted)
         self.now = self._recovering_since = now
         self._ids = (n % (2**32 - 1) + 1 for n in itertools.count())
-        self._strikes = barge_in.Strikes()
+        self._strikes, self._silence = barge_in.Strikes(), SilenceAccounts()
         self._events: list[Event] = []
-        self._next: Timer | None = None
 
     # Steps
 
     @property
     def next_deadline(self) -> float:
-        return self._next_timer()[0]
+        return min(when for when, _ in self._timers())
 
     def advance(self, now: float) -> None:
-        while (timer := self._next_timer())[0] <= now:
+        while (timer := min(self._timers(), key=itemgetter(0)))[0] <= now:
             when, expire = timer
-            self.now = max(self.now, when)
+            self._pass_time(max(self.now, when))
             expire()
             self._settle()
-        self.now = now
+        self._pass_time(now)
 
     def drain(self) -> list[Event]:
         self._settle()
         events, self._events = self._events, []
-        # The sort is stable: whoever gains the front hears of it last.
-        return sorted(events, key=_tells_winner) if len(events) > 1 else events
+        return sorted(events, key=_tells_winner)  # the sort is stable: whoever gains the front hears of it last
+
+    def _pass_time(self, now: float) -> None:
+        self.now = now
+        self._silence.count(now)
+        self._note_answer()
 
     def _settle(self) -> None:
-        board = self.board
-        in_call = isinstance(front := board.front, Activity) and front.type is ActivityType.COMMUNICATION
-        for activity, standing in board.standings():
+        state = self.state
+        for claim in state.claims:
+            claim.silent_too_long = self._silence.is_used_up(state, claim)
+        if (chain := state.chain) and chain.dialog.asks_consent and not chain.by_user and state.ringing:
+            self.end(chain.dialog, Reason.BARGE_IN, "the question would keep an alert from ringing")
+        self._admit_events()
+        self._replace_by_heard()
+        self._settle_standings()
+        self._silence.follow(state)
+        self._note_answer()
+        if state.chain:
+            state.chain.spent.run(not state.chain.dialog.audible, self.now)
+
+    def _settle_standings(self) -> None:
+        state = self.state
+        in_call = state.front is not None and state.front.kind == ActivityType.COMMUNICATION
+        for activity, standing in mixing.standings(state):
             if standing != activity.standing:
                 activity.standing = standing
                 self._events.append(FocusChanged(activity, standing))
-            activity.unpaused.run(not board.paused(activity), self.now)
+            activity.unpaused.run(not state.paused(activity), self.now)
             silenced = in_call and activity.type is ActivityType.ALERTS and standing.mixing is Mixing.PAUSE
             if silenced and not activity.cued:
                 activity.cued = True
                 self._events.append(AlertSilenced(activity))
-        if board.chain:
-            board.chain.spent.run(not board.chain.dialog.audible, self.now)
-        self._next = None
 
-    def _next_timer(self) -> Timer:
-        if self._next is None:
-            timers = self._device_timers()
-            if first := min(self.board.deadlines(), key=WHEN, default=None):
-                timers.insert(0, (first[0], partial(self._run_out, *first[1:])))
-            self._next = min(timers, key=WHEN)
-        return self._next
+    def _note_answer(self) -> None:
+        if (chain := self.state.chain) and self.state.answering:
+            chain.prompted_at, chain.listening_since, chain.dialog.was_heard = self.now, {}, True
+            if chain.dialog.audible:
+                chain.dialog.since = self.now
 
-    def _device_timers(self) -> list[Timer]:
-        board = self.board
-        timers = [(self._recovering_since + board.rules.recovery if board.awaited else math.inf, board.awaited.clear)]
-        if board.setup:
-            timers.append(
-                (board.setup.since + board.rules.actors[board.setup.actor].deadlines["setup"], self.exit_setup)
-            )
-        return timers
+    def _timers(self) -> Iterator[tuple[float, Callable[[], object]]]:
+        state = self.state
+        for when, claim, name in state.deadlines():
+            yield when, partial(self._run_out, claim, name)
+        if state.awaited:
+            yield self._recovering_since + state.rules.recovery, state.awaited.clear
+        if state.setup:
+            yield state.setup.since + state.deadline(state.setup.actor, "setup"), self.exit_setup
+        yield self._silence.next_used_up, self._settle
 
     def _run_out(self, claim: Claim, deadline: str) -> None:
         if deadline == "stop":
@@ -114,171 +157,301 @@ class Machine:
             self.end(claim, Reason.DEADLINE, deadline)
 
     def _strike(self, claim: Claim) -> None:
-        chain = self.board.chain
+        chain = self.state.chain
         if chain and claim in chain.dialogs and not chain.by_user and claim.stopped_at == math.inf:
             self._strikes.add(chain.dialogs[0].agent, self.now)
-
-    def need(self, agent: str, permission: Permission) -> set[Permission]:
-        if not self.board.allows(agent, permission):
-            raise NotAuthorized(f"the policy does not allow {agent} {permission}")
-        return {permission}
-
-    def _check_setup(self, actor: str) -> None:
-        if self.board.setup and self.board.setup.actor != actor:
-            raise Denied("the device is being set up")
 
     # Agents
 
     def recover(self) -> None:
         """Pauses activities until every agent has asked again for what it held, lest music beat an alarm."""
-        self.board.awaited = set(self.board.rules.actors) - {DEVICE}
+        self.state.awaited = set(self.state.rules.actors) - {DEVICE}
         self._recovering_since = self.now
 
-    def arrive(self, agent: str) -> None:
-        self.board.present.add(agent)
-        if (dialog := self.board.dialog) and dialog.launching and dialog.agent == agent:
+    def arrived(self, agent: str) -> None:
+        if (dialog := self.state.dialog) and dialog.launching and dialog.agent == agent:
             dialog.launching, dialog.since = False, self.now
             self._announce(dialog)
 
     def launch_failed(self, agent: str) -> None:
-        if (dialog := self.board.dialog) and dialog.launching and dialog.agent == agent:
+        if (dialog := self.state.dialog) and dialog.launching and dialog.agent == agent:
             self.end(dialog, Reason.UNAVAILABLE)
 
     def ready(self, agent: str) -> None:
-        self.board.awaited.discard(agent)
+        self.state.awaited.discard(agent)
 
-    def leave(self, agent: str, reason: Reason = Reason.DEREGISTERED) -> None:
-        self.board.present.discard(agent)
-        self.end_all((claim for claim in self.board.all_claims if claim.agent == agent), reason)
+    def left(self, agent: str, reason: Reason = Reason.DEREGISTERED) -> None:
+        self.end_all((claim for claim in self.state.all_claims if claim.agent == agent), reason)
         self.clear_statics(agent)
+        self._events.append(Left(agent))
 
     def set_rules(self, rules: Rules) -> None:
         """Ends what relied on an agent or a permission that is gone, and nothing else."""
-        board = self.board
-        for agent in board.rules.actors.keys() - rules.actors.keys():
-            self.leave(agent, Reason.POLICY)
+        state = self.state
+        for agent in state.rules.actors.keys() - rules.actors.keys():
+            self.left(agent, Reason.POLICY)
             self.ready(agent)
-        if board.setup and board.setup.actor not in rules.actors:
+        if state.setup and state.setup.actor not in rules.actors:
             self.exit_setup()
-        board.rules = rules
-        self.end_all((c for c in board.claims if not c.relies_on <= rules.actors[c.agent].permissions), Reason.POLICY)
-        events = [*board.waiting, *(board.chain.dialogs[:1] if board.chain and board.chain.is_event else [])]
-        too_high = (
-            dialog
-            for dialog in events
-            if not dialog.handed_over and dialog.level > rules.actors[dialog.agent].max_level
-        )
-        self.end_all(too_high, Reason.POLICY)
+        state.rules = rules
+        self.end_all((c for c in state.claims if not c.relies_on <= rules.actors[c.agent].permissions), Reason.POLICY)
+        events = [d for d in state.all_claims if isinstance(d, Dialog) and isinstance(d.cause, PostedEvent)]
+        self.end_all((event for event in events if event.level > rules.actors[event.agent].max_level), Reason.POLICY)
 
-    # Dialogs
+    # Opening a dialog
 
     def request_dialog(self, agent: str, priority: Priority) -> Dialog:
         if agent == DEVICE:
             raise NotAuthorized("the device may own activities, but no dialog")
-        relies_on = self.need(agent, Permission.HIGH_PRIORITY) if priority is Priority.HIGH else set()
+        relies_on = self.state.need(agent, Permission.HIGH_PRIORITY) if priority is Priority.HIGH else set()
         self._strikes.check(agent, self.now)
         dialog = self._new_dialog(agent, relies_on=relies_on, level=PRIORITY_LEVELS[priority])
         return self._open(dialog, priority, by_user=False)
 
-    def wake(self, agent: str, cause: Mapping[str, object], *, reported: bool = False) -> Dialog:
-        """The user asks for `agent`. If the agent `reported` that itself, it needs to be trusted."""
-        relies_on = self.need(agent, Permission.OWN_WAKE_ENGINE) if reported else set()
-        self._check_reachable(agent)
-        self._check_unmuted()
+    def wake(self, agent: str, cause: Cause) -> Dialog:
+        """The user asks for `agent`. If the agent reports that itself, it needs to be trusted."""
+        relies_on = self.state.need(agent, Permission.OWN_WAKE_ENGINE) if isinstance(cause, Reported) else set()
+        listening.check_microphone(self.state)
+        self.state.check_reachable(agent)
         return self._open(self._new_dialog(agent, relies_on=relies_on, cause=cause), Priority.NORMAL, by_user=True)
 
-    def _check_reachable(self, agent: str) -> None:
-        if agent == DEVICE or agent not in self.board.rules.actors:
-            raise InvalidArgument(f"the policy has no agent {agent[:40]!r}")
-        if agent not in self.board.reachable():
-            raise Denied(f"{agent} is not running")
-        self._check_setup(agent)
+    def post_event(self, agent: str, level: int, patience: float) -> Dialog:
+        """A dialog that waits for the floor."""
+        state = self.state
+        if level not in LEVELS or patience <= 0:
+            raise InvalidArgument("an event has a level from 1 to 9, and waits for more than 0 seconds")
+        if agent == DEVICE or level > state.rules.actors[agent].max_level:
+            raise NotAuthorized(f"the policy's max_level for {agent} is below {level}")
+        if sum(dialog.agent == agent for dialog in state.waiting) >= MAX_WAITING:
+            raise LimitExceeded(f"an agent may have {MAX_WAITING} events waiting")
+        self._strikes.check(agent, self.now)
+        dialog = self._new_dialog(agent, cause=PostedEvent(level), level=level)
+        state.waiting[dialog] = self.now + patience
+        return dialog
+
+    def _admit_events(self) -> None:
+        """An event above the chain's level is a high-priority request, which is made again after every change."""
+        state = self.state
+        for event in sorted(state.waiting, key=lambda event: -event.level):
+            if not state.chain or event.level > state.chain.level:
+                with contextlib.suppress(Denied):
+                    self._open(event, Priority.HIGH, by_user=False)
+                    del state.waiting[event]
 
     def _new_dialog(self, agent: str, **fields: Any) -> Dialog:
-        launching = agent not in self.board.present and agent in self.board.startable
-        return Dialog(id=next(self._ids), agent=agent, since=self.now, launching=launching, **fields)
+        launching = self.state.needs_launch(agent)
+        return Dialog(
+            id=next(self._ids), agent=agent, since=self.now, granted_at=self.now, launching=launching, **fields
+        )
 
     def _open(self, dialog: Dialog, priority: Priority, *, by_user: bool) -> Dialog:
-        self._check_setup(dialog.agent)
-        old = self.board.chain
-        why = barge_in.judge(old, dialog, priority, by_user, self.board.rules)
-        if old:
-            self.end(old.dialogs[0], Reason.BARGE_IN)
-        is_event = dialog in self.board.waiting
-        self.board.chain = Chain([dialog], by_user, dialog.level, is_event, withholds_stop=old is not None)
+        state = self.state
+        state.check_setup(dialog.agent)
+        why, withholds_stop = barge_in.judge(state, dialog, priority, by_user), barge_in.uses_up_stop(state, by_user)
+        if state.chain:
+            self.end(state.chain.dialogs[0], Reason.BARGE_IN)
+        state.chain = Chain([dialog], by_user, dialog.level, dialog in state.waiting, withholds_stop, self.now)
         self._start(dialog, why, chime=by_user)
         return dialog
 
-    def _start(self, dialog: Dialog, why: str, *, chime: bool) -> None:
+    def _start(self, dialog: Dialog, why: str, *, chime: bool, host: str = "") -> None:
         dialog.since = self.now
+        dialog.silent_too_long = self._silence.is_used_up(self.state, dialog)
         self._events.append(Granted(dialog, why, chime))
+        if dialog.launching:
+            self._events.append(LaunchWanted(dialog.agent, by=host))
         self._announce(dialog)
 
     def _announce(self, dialog: Dialog) -> None:
         if dialog.cause is not None and not dialog.launching:
             self._events.append(DialogStarted(dialog, dialog.cause))
 
-    def _check_unmuted(self) -> None:
-        if self.board.muted:
-            raise Denied("the microphone is muted")
+    # Within a dialog
 
     def listen(self, claim: Claim) -> list[Control]:
-        chain = self.board.chain_of(claim)
-        relies_on = set() if chain.by_user else self.need(claim.agent, Permission.UNPROMPTED_LISTENING)
-        self._check_unmuted()
+        """Returns the controls on offer."""
+        state = self.state
+        chain = state.chain_of(claim)
+        prompted = listening.is_prompted(state, chain, self.now)
+        trusted = state.allows(claim.agent, Permission.UNPROMPTED_LISTENING)
+        if chain.by_user and not prompted and not trusted:
+            raise Denied("the user has had no reason to speak for too long: say something first")
+        relies_on = set() if prompted else state.need(claim.agent, Permission.UNPROMPTED_LISTENING)
+        listening.check_microphone(state)
         claim.relies_on |= relies_on
         dialog = self.move(claim, DialogState.LISTENING)
+        if not trusted:
+            dialog.since = chain.listening_since.setdefault(dialog.agent, self.now)
         if not dialog.asks_consent:
             chain.tried.clear()
-        dialog.offer = self.board.holders()
+        dialog.offer = state.holders()
         if chain.withholds_stop:
             dialog.offer.pop(Control.STOP, None)
             chain.withholds_stop = False
         return list(dialog.offer)
 
-    def move(self, claim: Claim, state: DialogState) -> Dialog:
-        dialog = self.board.chain_of(claim).dialog
+    def move(self, claim: Claim, to: DialogState) -> Dialog:
+        dialog = self.state.chain_of(claim).dialog
         dialog.controls = frozenset()
         dialog.accepted = True
-        dialog.has_spoken |= state is DialogState.SPEAKING
-        if state is not dialog.state:
-            dialog.state, dialog.since = state, self.now
+        dialog.has_spoken |= to is DialogState.SPEAKING
+        if to is not dialog.state:
+            dialog.state, dialog.since = to, self.now
         return dialog
 
-    def set_flowing(self, flowing: bool) -> None:
-        """Says whether the speaker is playing audio of the turn that has the floor."""
-        if dialog := self.board.dialog:
-            if dialog.audible:
-                dialog.since = self.now
-            dialog.flowing = flowing and not dialog.suspension
+    # Hand-overs
+
+    def transfer(self, claim: Claim, agent: str) -> None:
+        """The new dialog takes the old one's place in the chain."""
+        chain = self.state.chain_of(claim)
+        self._check_target(agent)
+        chain.tried.add(claim.agent)
+        dialog = self._new_dialog(agent, cause=Transfer(), handed_over=True)
+        chain.dialogs.insert(-1, dialog)
+        self._pop(chain, Reason.TRANSFERRED)
+        host = chain.dialogs[-2].agent if len(chain.dialogs) > 1 else ""
+        self._start(dialog, "the floor was transferred to it", chime=chain.by_user, host=host)
+
+    def suspend(self, claim: Claim) -> Suspension:
+        dialog = self.move(claim, DialogState.THINKING)
+        dialog.suspension, dialog.since = Suspension(dialog), self.now
+        return dialog.suspension
+
+    def lend(self, suspension: Suspension, agent: str) -> Dialog:
+        """The agent is told by `introduce`. It accepts by leaving the state `started`.
+
+        It has the host's offer, since the request is what the user said at the host's listen.
+        """
+        self.check_delegate(suspension, agent)
+        dialog = self._new_dialog(agent, handed_over=True, offer=dict(suspension.host.offer))
+        return self._push(suspension, dialog, "the floor was lent to it")
+
+    def introduce(self, dialog: Dialog, cause: Cause) -> None:
+        dialog.cause = cause
+        self._announce(dialog)
+
+    def lend_for_consent(self, suspension: Suspension, agent: str, question: ConsentQuestion) -> Dialog:
+        """Whoever asks the user may be in the chain already, and may exceed its depth."""
+        chain = self._chain_in_transit(suspension)
+        self.state.check_reachable(agent)
+        if chain.question_ignored or (self.state.ringing and not chain.by_user):
+            raise Denied("the user cannot be asked now")
+        dialog = self._new_dialog(agent, cause=question, handed_over=True)
+        return self._push(suspension, dialog, "it asks for the user's consent")
+
+    def answer_consent(self, granted: bool, claim: Claim | None) -> None:
+        """From the agent that asked, by its `claim`, or from the device's button."""
+        dialog = self.state.dialog
+        if not (dialog and isinstance(dialog.cause, ConsentQuestion) and claim in (dialog, None)):
+            raise WrongState("the user is not being asked for consent")
+        if granted and claim and dialog.cause.button:
+            raise NotAuthorized("the policy wants the device's button for this")
+        if granted and not claim and not dialog.awaits_answer:  # until then, a press is meant to cut the speech off
+            raise WrongState("the question has not been put yet")
+        dialog.consent = granted
+        self.end(dialog)
+
+    def resume(self, suspension: Suspension, outcome: Outcome | None) -> None:
+        """Without an `outcome`, the host did not ask to be suspended, and is not told."""
+        self._chain_in_transit(suspension)
+        suspension.host.suspension, suspension.host.since = None, self.now
+        if outcome:
+            self._events.append(FloorReturned(suspension.host, outcome))
+
+    def give_back(self, claim: Claim, reason: Reason, result: str | None = None) -> None:
+        chain = self.state.chain_of(claim)
+        if len(chain.dialogs) == 1:
+            raise WrongState("nobody lent this dialog the floor")
+        chain.dialog.result, chain.dialog.accepted = result, reason is not Reason.DECLINED
+        self.end(claim, reason)
+
+    def take_back(self, claim: Claim) -> None:
+        chain = self.state.chain
+        if not (chain and isinstance(claim, Dialog) and claim.suspension):
+            raise WrongState("this dialog has not lent the floor")
+        while chain.dialog is not claim:
+            self._pop(chain, Reason.TAKEN_BACK)
+        self.resume(claim.suspension, Outcome(Reason.TAKEN_BACK))
+
+    def check_delegate(self, suspension: Suspension, agent: str) -> None:
+        if len(self._chain_in_transit(suspension).dialogs) >= MAX_DEPTH:
+            raise Denied(f"a chain of hand-overs is at most {MAX_DEPTH} agents long")
+        self._check_target(agent)
+
+    def _check_target(self, agent: str) -> None:
+        self.state.check_reachable(agent)
+        if agent in self.state.tried():
+            raise Denied(f"{agent} has had this request already")
+
+    def _chain_in_transit(self, suspension: Suspension) -> Chain:
+        if suspension.over or not self.state.chain or self.state.dialog is not suspension.host:
+            raise WrongState("the hand-over is over")
+        return self.state.chain
+
+    def _push(self, suspension: Suspension, dialog: Dialog, why: str) -> Dialog:
+        self._chain_in_transit(suspension).dialogs.append(dialog)
+        suspension.returned = None
+        self._start(dialog, why, chime=False, host=suspension.host.agent)
+        return dialog
+
+    def _pop(self, chain: Chain, reason: Reason, detail: str = "") -> None:
+        dialog = chain.dialogs.pop()
+        dialog.suspension = None
+        chain.question_ignored |= dialog.asks_consent and dialog.consent is None
+        if not chain.dialogs:
+            self.state.chain = None
+        elif suspension := chain.dialog.suspension:
+            suspension.returned, chain.dialog.since = (dialog, reason), self.now
+            if not dialog.accepted and not dialog.asks_consent:
+                chain.tried.add(dialog.agent)
+        lets_user_down = chain.by_user and not chain.dialogs and reason in FAILURES
+        self._events.append(Ended(dialog, reason, detail, lets_user_down))
 
     # Activities
 
     def request_activity(self, agent: str, type: ActivityType, mixability: Mixability) -> Activity:
-        board = self.board
-        relies_on = self.need(agent, Permission.COMMUNICATION) if type is ActivityType.COMMUNICATION else set()
-        self._check_setup(agent)
-        replaces = board.rules.activities[type].scheduling is Scheduling.REPLACE
-        replaced = [other for other in board.activities if replaces and other.type is type]
-        if sum(other.agent == agent and other not in replaced for other in board.activities) >= MAX_ACTIVITIES:
+        state = self.state
+        relies_on = state.need(agent, Permission.COMMUNICATION) if type is ActivityType.COMMUNICATION else set()
+        state.check_setup(agent)
+        activity = Activity(id=next(self._ids), agent=agent, type=type, mixability=mixability, relies_on=relies_on)
+        replaces = state.rules.activities[type].scheduling is Scheduling.REPLACE
+        earlier = [other for other in state.activities if replaces and other.type is type]
+        at_once = not state.owns_audio or state.has_authority(activity)
+        replaced = [other for other in earlier if at_once or other.agent == agent]
+        if sum(other.agent == agent and other not in replaced for other in state.activities) >= MAX_ACTIVITIES:
             raise LimitExceeded(f"an agent may hold {MAX_ACTIVITIES} activities")
         self.end_all(replaced, Reason.REPLACED)
-        activity = Activity(id=next(self._ids), agent=agent, type=type, mixability=mixability, relies_on=relies_on)
-        board.activities = sorted([activity, *board.activities], key=lambda other: RANK[other.type])
-        activity.standing = dict(board.standings())[activity]  # its owner learns this from the reply
+        activity.replaces_once_heard = replaced != earlier
+        activity.silent_too_long = self._silence.is_used_up(state, activity)
+        state.activities = sorted([activity, *state.activities], key=lambda other: RANK[other.type])
+        activity.standing = dict(mixing.standings(state))[activity]  # its owner learns this from the reply
         self._events.append(Granted(activity, "it replaces an earlier one" if replaced else "activities are granted"))
         return activity
+
+    def _replace_by_heard(self) -> None:
+        """An activity that never makes a sound ends nobody else's."""
+        activities = self.state.activities
+        while heard := next((each for each in activities if each.replaces_once_heard and each.sounding), None):
+            heard.replaces_once_heard = False
+            self.end_all(
+                (a for a in activities[activities.index(heard) + 1 :] if a.type is heard.type), Reason.REPLACED
+            )
+
+    def set_experience(self, claim: Claim, name: str) -> None:
+        if not isinstance(claim, Activity):
+            raise WrongState("a dialog's experience is named after its state")
+        claim.experience = name
 
     # Any claim
 
     def end(self, claim: Claim, reason: Reason = Reason.FINISHED, detail: str = "") -> None:
-        """Ends a live claim. A turn takes the turns above it along."""
-        chain = self.board.chain
+        """Ends a live claim. A dialog takes the dialogs above it along."""
+        chain = self.state.chain
         if isinstance(claim, Activity):
-            self.board.activities.remove(claim)
+            self.state.activities.remove(claim)
             self._events.append(Ended(claim, reason, detail))
-        elif isinstance(claim, Dialog) and claim in self.board.waiting:
-            del self.board.waiting[claim]
+        elif isinstance(claim, Dialog) and claim in self.state.waiting:
+            del self.state.waiting[claim]
             self._events.append(Ended(claim, reason, detail))
         elif chain and claim in chain.dialogs:
             while chain.dialog is not claim:
@@ -287,18 +460,6 @@ class Machine:
             if reason is Reason.STOPPED or claim.stopped_at < math.inf:  # the user wants all of it to stop
                 while chain.dialogs:
                     self._pop(chain, Reason.STOPPED)
-
-    def _pop(self, chain: Chain, reason: Reason, detail: str = "") -> None:
-        dialog = chain.dialogs.pop()
-        dialog.suspension = None
-        if not chain.dialogs:
-            self.board.chain = None
-        elif suspension := chain.dialog.suspension:
-            suspension.returned, chain.dialog.since = (dialog, reason), self.now
-            if not dialog.accepted and not dialog.asks_consent:
-                chain.tried.add(dialog.agent)
-        lets_user_down = chain.by_user and not chain.dialogs and reason in FAILURES
-        self._events.append(Ended(dialog, reason, detail, lets_user_down))
 
     def end_all(self, claims: Iterable[Claim], reason: Reason) -> None:
         for claim in list(claims):
@@ -311,7 +472,7 @@ class Machine:
 
     def set_controls(self, claim: Claim, controls: Iterable[Control]) -> None:
         wanted = frozenset(controls)
-        if served := wanted.intersection(DAEMON_CONTROLS):
+        if served := [control for control in wanted if control.handler]:
             raise InvalidArgument(f"the daemon serves {min(served)} itself")
         if isinstance(claim, Dialog) and claim.state is not DialogState.SPEAKING:
             raise WrongState("a dialog has controls only while it speaks")
@@ -319,8 +480,8 @@ class Machine:
 
     def invoke_offered(self, claim: Claim, control: Control, value: float | None, then: str | None) -> bool:
         """An agent invokes what it was offered. There is no fallback: the user meant what they could hear then."""
-        dialog = self.board.chain_of(claim).dialog
-        _check_value(control, value)
+        dialog = self.state.chain_of(claim).dialog
+        control.check(value)
         if then == "speak":  # first, so that muting does not cut off the agent that the user asked to mute
             self.move(dialog, DialogState.SPEAKING)
         elif then == "end":
@@ -328,91 +489,88 @@ class Machine:
         if control not in dialog.offer:
             return False
         holder = dialog.offer[control]
-        if holder and not (holder in self.board.claims and control in holder.controls):
+        if holder and not (holder in self.state.claims and control in holder.controls):
             return False
         self._run(holder, control, value)
         return True
 
     def invoke(self, control: Control, value: float | None = None) -> bool:
         """The device invokes a control's holder."""
-        _check_value(control, value)
-        holders = self.board.holders()
+        control.check(value)
+        holders = self.state.holders()
         if control in holders:
             self._run(holders[control], control, value)
         return control in holders
 
     def stop(self) -> None:
         """The stop button."""
-        for claim in self.board.control_order()[:1]:
+        for claim in self.state.control_order()[:1]:
             self._strike(claim)
             if Control.STOP in claim.controls:
                 self._run(claim, Control.STOP, None)
             else:
                 self.end(claim, Reason.STOPPED)
 
+    def stop_alerts(self) -> None:
+        self.end_all((a for a in self.state.activities if a.type is ActivityType.ALERTS), Reason.STOPPED)
+
     def _run(self, holder: Claim | None, control: Control, value: float | None) -> None:
         if holder:
             if control is Control.STOP:
                 holder.stopped_at = min(holder.stopped_at, self.now)
             self._events.append(ControlInvoked(holder, control, value))
-        elif control is Control.MUTE_MICROPHONE:
-            self.set_muted(True)
-        elif control is Control.SET_VOLUME and value is not None:
-            self.set_volume(value)
-        else:
-            step = VOLUME_STEP if control is Control.VOLUME_UP else -VOLUME_STEP
-            self.set_volume(min(1.0, max(0.0, round(self.board.volume + step, 6))))
+        elif control.handler:
+            control.handler(self, value or 0.0)
 
-    # Experiences
-
-    def set_experience(self, claim: Claim, name: str) -> None:
-        if not isinstance(claim, Activity):
-            raise WrongState("a dialog's experience is named after its state")
-        claim.experience = name
+    # Static experiences
 
     def add_static(self, agent: str, name: str, priority: int) -> None:
-        if sum(static.agent == agent and static.name != name for static in self.board.statics) >= MAX_STATICS:
+        if sum(static.agent == agent and static.name != name for static in self.state.statics) >= MAX_STATICS:
             raise LimitExceeded(f"an agent may show {MAX_STATICS} static experiences")
         self.remove_static(agent, name)
-        self.board.statics[Experience(agent, name)] = priority
+        self.state.statics[Experience(agent, name)] = priority
 
     def remove_static(self, agent: str, name: str) -> None:
-        self.board.statics.pop(Experience(agent, name), None)
+        self.state.statics.pop(Experience(agent, name), None)
 
     def clear_statics(self, agent: str) -> None:
-        self.board.statics = {static: rank for static, rank in self.board.statics.items() if static.agent != agent}
+        self.state.statics = {static: rank for static, rank in self.state.statics.items() if static.agent != agent}
 
     # The whole device
 
     def set_volume(self, volume: float) -> None:
-        _check_value(Control.SET_VOLUME, volume)
-        self.board.volume = volume
+        Control.SET_VOLUME.check(volume)
+        self.state.volume = volume
+
+    def change_volume(self, step: float) -> None:
+        self.set_volume(min(1.0, max(0.0, round(self.state.volume + step, 6))))
 
     def set_muted(self, muted: bool) -> None:
         if muted:
-            self.stop_listening(Reason.MUTED)
-        self.board.muted = muted
+            self._stop_listening(Reason.MUTED)
+        self.state.muted = muted
 
-    def stop_listening(self, reason: Reason) -> None:
-        if (chain := self.board.chain) and chain.dialog.state is DialogState.LISTENING:
+    def set_audio(self, *, owned: bool, microphone_problem: str = "", sounding: Collection[Claim] = ()) -> None:
+        """Says how the microphone is, and which claims give sound that a person can hear."""
+        state = self.state
+        state.owns_audio, state.microphone_problem = owned, microphone_problem
+        for claim in state.claims:
+            claim.sounding = claim in sounding
+        if microphone_problem:
+            self._stop_listening(Reason.MICROPHONE_LOST)
+
+    def _stop_listening(self, reason: Reason) -> None:
+        if (chain := self.state.chain) and chain.dialog.state is DialogState.LISTENING:
             self.end(chain.dialogs[0], reason)
 
-    def stop_alerts(self) -> None:
-        self.end_all((a for a in self.board.activities if a.type is ActivityType.ALERTS), Reason.STOPPED)
-
     def enter_setup(self, actor: str) -> None:
-        if actor not in self.board.rules.actors:
+        if actor not in self.state.rules.actors:
             raise InvalidArgument(f"the policy has no agent {actor[:40]!r}")
-        self.end_all([*self.board.waiting, *reversed(self.board.claims)], Reason.SETUP)
-        self.board.setup = Setup(actor, self.now)
+        self.end_all([*self.state.waiting, *reversed(self.state.claims)], Reason.SETUP)
+        self.state.setup = Setup(actor, self.now)
 
     def exit_setup(self) -> None:
-        self.board.setup = None
-
-
-def _check_value(control: Control, value: float | None) -> None:
-    if control is Control.SET_VOLUME and (value is None or not 0 <= value <= 1):
-        raise InvalidArgument("the volume is a value from 0 to 1")
+        self.state.setup = None
 
 
 def _tells_winner(event: Event) -> bool:

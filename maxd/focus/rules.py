@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 from maxd.focus.terms import DEVICE, ActivityType, Permission, Priority, Scheduling
 
@@ -29,7 +28,7 @@ class Rules:
     """Every agent, and the device."""
     recovery: float
 
-    @cached_property
+    @property
     def own_wake_engines(self) -> list[str]:
         return [
             id for id, rule in self.actors.items() if id != DEVICE and Permission.OWN_WAKE_ENGINE in rule.permissions

@@ -55,25 +55,6 @@ class Mixing(StrEnum):
     PAUSE = auto()
 
 
-class Control(StrEnum):
-    STOP = auto()
-    PAUSE = auto()
-    RESUME = auto()
-    NEXT = auto()
-    PREVIOUS = auto()
-    SNOOZE = auto()
-    ANSWER = auto()
-    REJECT = auto()
-    VOLUME_UP = auto()
-    VOLUME_DOWN = auto()
-    SET_VOLUME = auto()
-    MUTE_MICROPHONE = auto()
-
-
-DAEMON_CONTROLS = (Control.VOLUME_UP, Control.VOLUME_DOWN, Control.SET_VOLUME, Control.MUTE_MICROPHONE)
-"""The controls that the daemon serves itself. No claim may set them."""
-
-
 class Permission(StrEnum):
     HIGH_PRIORITY = auto()
     COMMUNICATION = auto()
@@ -86,7 +67,7 @@ class Permission(StrEnum):
 
 
 class Reason(StrEnum):
-    """Why a claim ended."""
+    """Why a claim ended, or how a hand-over did."""
 
     FINISHED = auto()
     BARGE_IN = auto()
@@ -103,3 +84,6 @@ class Reason(StrEnum):
     TAKEN_BACK = auto()
     DECLINED = auto()
     FAILED = auto()
+    NO_CANDIDATE = auto()
+    NO_COMMON_LAYER = auto()
+    NOT_PERMITTED = auto()

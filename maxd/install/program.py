@@ -93,7 +93,7 @@ def _build(folder: Path, python: Path, say: Callable[[str], None]) -> None:
     # Units cannot write, so what is not compiled now would be compiled at every start. Some packages hold bad files.
     run(folder / "bin/python", "-Ic", f"import compileall; compileall.compile_dir({str(packages)!r}, quiet=2)")
     try:
-        run(folder / "bin/python", "-Ic", "import maxd.daemon, maxd.audio.capture")
+        run(folder / "bin/python", "-Ic", "import maxd.daemon.life, maxd.audio.capture")
     except MaxdError as error:
         raise MaxdError(f"the copy of maxd does not run, so nothing has changed: {error}") from None
 

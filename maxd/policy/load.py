@@ -8,7 +8,8 @@ from typing import Any
 
 from maxd import models
 from maxd.errors import InvalidPolicy, MaxdError
-from maxd.focus.terms import Control, Permission
+from maxd.focus.controls import Control
+from maxd.focus.terms import Permission
 from maxd.models import Word
 from maxd.policy.boards import read_policy
 from maxd.policy.document import Document, Location

@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
+from maxd.focus.controls import Control
 from maxd.focus.rules import ActivityRule, ActorRule, Rules
-from maxd.focus.terms import DEVICE, ActivityType, Control, Permission, Priority, Scheduling
+from maxd.focus.terms import DEVICE, ActivityType, Permission, Priority, Scheduling
 from maxd.policy.document import Location
 from maxd.policy.fields import ByChoice, Choice, Fraction, Many, Named, Number, Seconds, Section
 from maxd.policy.panel import Colour, OrNone, Panel

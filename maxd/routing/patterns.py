@@ -77,16 +77,17 @@ class Triggers:
         except PatternFailed as error:
             self._problems[f"patterns of {agent}"] = f"the patterns of {agent} cannot be compiled: {error}"
 
-    def fired(self, text: str, reply: str) -> dict[str, str]:
-        """By agent, the reason."""
+    def fired(self, text: str, reply: str, reply_readers: list[str] | None) -> dict[str, str]:
+        """By agent, the reason. Being chosen by the reply tells of it, so only `reply_readers` can be, if given."""
         reasons = {}
         for agent, (on_request, on_reply) in self._patterns.items():
             self._problems.pop(f"patterns of {agent}", None)
+            reads_reply = reply_readers is None or agent in reply_readers
             try:
                 with _capped_time(TO_SEARCH):
                     if any(pattern.search(text) for pattern in on_request):
                         reasons[agent] = "one of its patterns matches the request"
-                    elif reply and any(pattern.search(reply) for pattern in on_reply):
+                    elif reply and reads_reply and any(pattern.search(reply) for pattern in on_reply):
                         reasons[agent] = "one of its patterns matches the previous reply"
             except PatternFailed as error:
                 self._problems[f"patterns of {agent}"] = f"a pattern of {agent} failed on the last request: {error}"

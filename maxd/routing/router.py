@@ -133,6 +133,7 @@ class Router:
         available: Collection[str],
         exclude: Collection[str] = (),
         previous_reply: str = "",
+        reply_readers: list[str] | None = None,
         continuing: str | None = None,
         linked: str | None = None,
         language: str = "",
@@ -145,7 +146,7 @@ class Router:
             worker, called = self._worker, self._names.called(text, available)
             allowed = {id for id in available if id in self._agents and id not in exclude}
             situation = Situation(text, self._routing, self.manifests(), allowed, called, continuing, linked, language)
-            outcome = await _judge(situation, previous_reply[-MAX_TEXT:], worker, hold_until)
+            outcome = await _judge(situation, previous_reply[-MAX_TEXT:], reply_readers, worker, hold_until)
             if worker is self._worker:  # otherwise the policy was reloaded meanwhile, and the new one decides
                 return outcome
 
@@ -201,7 +202,7 @@ class Router:
 
 
 async def _judge(
-    situation: Situation, reply: str, worker: WorkerLink | None, hold_until: float
+    situation: Situation, reply: str, reply_readers: list[str] | None, worker: WorkerLink | None, hold_until: float
 ) -> tuple[list[Choice], Situation]:
     routing, called = situation.routing, situation.called
 
@@ -215,7 +216,8 @@ async def _judge(
         choices, unjudged = unaided()
         if choices and choices[0].rule == "high_priority" and not routing.corrections:
             return choices, unjudged
-    question = {"text": situation.text, "gist": called.rest if called else situation.text, "reply": reply}
+    gist = called.rest if called else situation.text
+    question = {"text": situation.text, "gist": gist, "reply": reply, "reply_readers": reply_readers}
     found = await worker.ask("examine", question, deadline=routing.deadline, hold_until=hold_until)
     if found is None:
         return unaided()

@@ -59,7 +59,7 @@ class Worker:
             del self.lessons[owner]
             self._overlap = None
 
-    def examine(self, text: str, gist: str, reply: str) -> dict[str, Any]:
+    def examine(self, text: str, gist: str, reply: str, reply_readers: list[str] | None) -> dict[str, Any]:
         learnt = self._meaning.learnt if self._meaning else {}
         scores: dict[str, dict[str, float]] = {}
         if len(learnt) < len(self._groups):
@@ -69,7 +69,8 @@ class Worker:
         urgent, sensitive = (policy.get(owner) or scores.pop(owner, {}) for owner in POLICY_OWNERS)
         matches |= {id: Match(*max(zip(by.values(), by, strict=True)), False) for id, by in scores.items()}
         with capped_memory():
-            triggers, corrections = self._triggers.fired(text, reply), self._corrections.matching(text, reply)
+            triggers = self._triggers.fired(text, reply, reply_readers)
+            corrections = self._corrections.matching(text, reply)
         unjudged = {"corrections_unjudged": corrections is None, "sensitive_unjudged": self._sensitive_unjudged}
         return vars(Evidence(matches, triggers, corrections or [], urgent, sensitive, **unjudged))
 

@@ -5,6 +5,7 @@ from maxd.common.extras import require
 from maxd.common.files import state_folder, write_atomically
 from maxd.common.hub import download_from_hub
 from maxd.common.text import printable
+from maxd.common.versioned import DamagedFile, read_versioned
 from maxd.errors import (
     AlreadyRegistered,
     AudioUnavailable,
@@ -15,6 +16,7 @@ from maxd.errors import (
     LimitExceeded,
     MaxdError,
     NotAuthorized,
+    NotSaved,
     WrongState,
 )
 from maxd.language.commands import TERMS, Command, parse_command
@@ -39,6 +41,7 @@ __all__ = [
     "Command",
     "ConsentQuestion",
     "DaemonUnavailable",
+    "DamagedFile",
     "Decline",
     "Denied",
     "Dialog",
@@ -49,6 +52,7 @@ __all__ = [
     "LimitExceeded",
     "MaxdError",
     "NotAuthorized",
+    "NotSaved",
     "Outcome",
     "Proxy",
     "Request",
@@ -58,6 +62,7 @@ __all__ = [
     "parse_command",
     "plain_words",
     "printable",
+    "read_versioned",
     "require",
     "state_folder",
     "write_atomically",

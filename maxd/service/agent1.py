@@ -1,16 +1,25 @@
 """`org.maxd.Agent1`. `docs/dbus-agent.md` is its manual."""
 
 import socket
+from collections.abc import Awaitable
+from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from maxd.core.directory import Member, Question
-from maxd.errors import NotAuthorized, WrongState
-from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Permission, Priority, Reason
+from maxd.core.audio import Audio
+from maxd.core.engine import Engine
+from maxd.core.registry import QuestionKind, Registration
+from maxd.core.settings import Settings
+from maxd.core.wakes import Wakes
+from maxd.focus.causes import Reported
+from maxd.focus.controls import Control
+from maxd.focus.terms import ActivityType, DialogState, Mixability, Permission, Priority, Reason
 from maxd.policy.sharing import Layer
+from maxd.routing.router import Router
 from maxd.service import arguments
 from maxd.service.arguments import Options
 from maxd.service.client import Client
-from maxd.service.handler import Handler
+from maxd.service.clients import Clients
+from maxd.service.subscriptions import Subscriptions
 
 
 class Then(StrEnum):
@@ -18,114 +27,131 @@ class Then(StrEnum):
     END = auto()
 
 
-class Agent1(Handler):
+@dataclass
+class Agent1:
+    _engine: Engine
+    _clients: Clients
+    _subscriptions: Subscriptions
+    _audio: Audio
+    _wakes: Wakes
+    _settings: Settings
+    _router: Router
+
     def register(self, client: Client, agent: str, options: Options) -> None:
         given = arguments.options(options, manifest="s", layers="as", answers="as")
         layers = frozenset(arguments.terms(Layer, given.get("layers", [])))
-        answers = frozenset(arguments.terms(Question, given.get("answers", [])))
-        self._roster.check_register(client, agent)
-        self._core.router.declare_json(agent, given.get("manifest"))
-        self._roster.register(client, agent, Member(layers, answers, client.signal))
+        answers = frozenset(arguments.terms(QuestionKind, given.get("answers", [])))
+        self._clients.check_register(client, agent)
+        self._router.declare_json(agent, given.get("manifest"))
+        self._clients.register(client, Registration(agent, client.name, layers, answers))
 
     def ready(self, client: Client) -> None:
-        self._machine.ready(client.actor)
+        with self._engine.step() as machine:
+            machine.ready(client.actor)
 
     def deregister(self, client: Client) -> None:
-        self._roster.deregister(client, Reason.DEREGISTERED, f"{client.actor} asked to")
+        self._clients.deregister(client, Reason.DEREGISTERED, f"{client.actor} asked to")
 
     def get_grants(self, client: Client) -> dict[str, object]:
-        rule = self._core.board.rules.actors[client.actor]
-        return {
-            "allow": sorted(rule.permissions),
-            "wake_words": self._core.words_of(client.actor),
-            "max_level": rule.max_level,
-        }
+        rule = self._engine.state.rules.actors[client.actor]
+        words = self._wakes.words_of(client.actor)
+        return {"allow": sorted(rule.permissions), "wake_words": words, "max_level": rule.max_level}
+
+    # Dialogs
 
     def request_dialog(self, client: Client, priority: str, options: Options) -> int:
         arguments.options(options)
-        dialog = self._machine.request_dialog(client.actor, arguments.term(Priority, priority))
-        self._roster.own(client, dialog)
-        return dialog.id
+        with self._engine.step() as machine:
+            return self._clients.own(client, machine.request_dialog(client.actor, arguments.term(Priority, priority)))
 
     def report_wake(self, client: Client, word: str) -> int:
-        return self._core.wake(client.actor, {"kind": "reported", "word": arguments.name(word)}, reported=True).id
+        return self._wakes.open(client.actor, Reported(arguments.name(word))).id
 
     def listen(self, client: Client, id: int) -> list[Control]:
-        claim = self._claim(client, id)
-        self._core.need_microphone()
-        return self._machine.listen(claim)
+        with self._engine.step() as machine:
+            return machine.listen(client.claim(id))
 
     def think(self, client: Client, id: int) -> None:
-        self._machine.move(self._claim(client, id), DialogState.THINKING)
+        with self._engine.step() as machine:
+            machine.move(client.claim(id), DialogState.THINKING)
 
     def speak(self, client: Client, id: int) -> None:
-        self._machine.move(self._claim(client, id), DialogState.SPEAKING)
+        with self._engine.step() as machine:
+            machine.move(client.claim(id), DialogState.SPEAKING)
 
-    def invoke_control(self, client: Client, id: int, control: str, options: Options) -> bool:
+    def invoke_control(self, client: Client, id: int, name: str, options: Options) -> bool | Awaitable[bool]:
         given = arguments.options(options, then="s", value="d")
         then = arguments.term(Then, given["then"]) if "then" in given else None
-        claim = self._claim(client, id)
-        return self._machine.invoke_offered(claim, arguments.term(Control, control), given.get("value"), then)
+        control = arguments.term(Control, name)
+        with self._engine.step() as machine:
+            ran = machine.invoke_offered(client.claim(id), control, given.get("value"), then)
+        return self._settings.once_saved(ran) if control is Control.MUTE_MICROPHONE else ran
+
+    # Activities, and any claim
 
     def request_activity(self, client: Client, type: str, mixability: str, options: Options) -> tuple[int, str, str]:
         arguments.options(options)
         kind = arguments.term(ActivityType, type), arguments.term(Mixability, mixability)
-        activity = self._machine.request_activity(client.actor, *kind)
-        self._roster.own(client, activity)
-        return activity.id, *activity.standing
+        with self._engine.step() as machine:
+            activity = machine.request_activity(client.actor, *kind)
+            return self._clients.own(client, activity), *activity.standing
 
     def end(self, client: Client, id: int) -> None:
-        self._machine.end(self._claim(client, id))
-
-    def set_controls(self, client: Client, id: int, controls: list[str]) -> None:
-        self._machine.set_controls(self._claim(client, id), arguments.terms(Control, controls))
-
-    def set_experience(self, client: Client, id: int, name: str) -> None:
-        self._machine.set_experience(self._claim(client, id), arguments.name_or_nothing(name))
-
-    def add_static_experience(self, client: Client, name: str, priority: int) -> None:
-        self._machine.add_static(client.actor, arguments.name(name), priority)
-
-    def remove_static_experience(self, client: Client, name: str) -> None:
-        self._machine.remove_static(client.actor, name)
-
-    def clear_static_experiences(self, client: Client) -> None:
-        self._machine.clear_statics(client.actor)
+        with self._engine.step() as machine:
+            machine.end(client.claim(id))
 
     def set_held(self, client: Client, id: int, held: bool) -> None:
-        self._machine.set_held(self._claim(client, id), held)
+        with self._engine.step() as machine:
+            machine.set_held(client.claim(id), held)
+
+    def set_controls(self, client: Client, id: int, controls: list[str]) -> None:
+        with self._engine.step() as machine:
+            machine.set_controls(client.claim(id), arguments.terms(Control, controls))
+
+    # Experiences
+
+    def set_experience(self, client: Client, id: int, name: str) -> None:
+        with self._engine.step() as machine:
+            machine.set_experience(client.claim(id), arguments.name_or_nothing(name))
+
+    def add_static_experience(self, client: Client, name: str, priority: int) -> None:
+        with self._engine.step() as machine:
+            machine.add_static(client.actor, arguments.name(name), priority)
+
+    def remove_static_experience(self, client: Client, name: str) -> None:
+        with self._engine.step() as machine:
+            machine.remove_static(client.actor, name)
+
+    def clear_static_experiences(self, client: Client) -> None:
+        with self._engine.step() as machine:
+            machine.clear_statics(client.actor)
+
+    # Volume and mute
 
     def watch_settings(self, client: Client) -> None:
-        if not self._roster.may_watch_settings(client.actor):
-            raise NotAuthorized(f"the policy allows {client.actor} none of volume, mute and unmute")
-        self._roster.settings_watchers[client] = None
+        self._subscriptions.follow_settings(client)
 
     def request_volume(self, client: Client, volume: float) -> None:
-        self._machine.need(client.actor, Permission.VOLUME)
-        self._machine.set_volume(volume)
+        with self._engine.step() as machine:
+            machine.state.need(client.actor, Permission.VOLUME)
+            machine.set_volume(volume)
 
-    def request_muted(self, client: Client, muted: bool) -> None:
-        self._machine.need(client.actor, Permission.MUTE if muted else Permission.UNMUTE)
-        self._machine.set_muted(muted)
+    def request_muted(self, client: Client, muted: bool) -> Awaitable[None]:
+        with self._engine.step() as machine:
+            machine.state.need(client.actor, Permission.MUTE if muted else Permission.UNMUTE)
+            machine.set_muted(muted)
+        return self._settings.once_saved(None)
+
+    # Streams
 
     def open_microphone(self, client: Client, id: int) -> socket.socket:
-        claim = self._claim(client, id)
-        self._before_stream(client)
-        self._core.need_microphone()
-        return self._core.microphone.gate.open(claim)
+        client.check_descriptors()
+        return self._audio.open_microphone(client.claim(id))
 
     def open_standing_microphone(self, client: Client) -> socket.socket:
-        agent = client.actor
-        self._before_stream(client)
-        return self._core.microphone.gate.open_standing(agent, self._core.board)
+        client.check_descriptors()
+        return self._audio.open_standing_microphone(client.actor)
 
     def open_speaker(self, client: Client, id: int, rate: int, channels: int) -> socket.socket:
-        claim = self._claim(client, id)
-        if claim in self._core.board.waiting:
-            raise WrongState("the event is still waiting for the floor")
-        self._before_stream(client)
-        return self._core.speaker.open(claim, rate, channels)
-
-    def _before_stream(self, client: Client) -> None:
-        self._core.need_audio()
         client.check_descriptors()
+        return self._audio.open_speaker(client.claim(id), rate, channels)

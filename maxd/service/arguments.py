@@ -4,10 +4,13 @@ import math
 from enum import StrEnum
 from typing import Any, TypeVar
 
-from dbus_fast import Variant
+from dbus_fast import DBusFastError, Message, Variant
 from pydantic_core import from_json
 
+from maxd.bus.packets import MAX_BODY, Packet
 from maxd.errors import InvalidArgument, LimitExceeded
+from maxd.focus.rules import Rules
+from maxd.focus.terms import DEVICE
 from maxd.routing.router import MAX_TEXT
 
 Term = TypeVar("Term", bound=StrEnum)
@@ -15,7 +18,20 @@ Term = TypeVar("Term", bound=StrEnum)
 Options = dict[str, Variant]
 
 MAX_TERMS, MAX_NAME, MAX_JSON = 64, 128, 65536
+MAX_ZERO_BYTES = 4096
 NUMBERS = "dyqnuixt"
+
+
+def parsed(packet: Packet) -> Message:
+    """Every value but a number brings a zero byte along, so their count bounds the work of parsing."""
+    if packet.data is None:
+        raise LimitExceeded(f"a call has at most {MAX_BODY // 1024} KiB")
+    if packet.data.count(0) > MAX_ZERO_BYTES:
+        raise LimitExceeded("the call has too many values")
+    try:
+        return packet.parse()
+    except (DBusFastError, ValueError, TypeError) as error:
+        raise InvalidArgument(f"the call cannot be read: {str(error)[:100]}") from None
 
 
 def quoted(text: str) -> str:
@@ -33,6 +49,12 @@ def terms(kind: type[Term], texts: list[str]) -> list[Term]:
     if len(texts) > MAX_TERMS:
         raise LimitExceeded(f"a list of this kind has at most {MAX_TERMS} items")
     return [term(kind, text) for text in texts]
+
+
+def agent(id: str, rules: Rules) -> str:
+    if id == DEVICE or id not in rules.actors:
+        raise InvalidArgument(f"the policy has no agent {quoted(id)}")
+    return id
 
 
 def name(text: str) -> str:

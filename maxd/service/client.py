@@ -8,48 +8,74 @@ waits behind the client's other calls, so their number until then is what it has
 """
 
 import asyncio
-from collections import deque
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Coroutine
+from dataclasses import astuple, dataclass, replace
 from typing import Any
 
 from dbus_fast import Message, MessageType
 
 from maxd.bus.connection import PEER, Connection, close_fds
 from maxd.bus.interfaces import PATH, signals_by_name, to_wire
+from maxd.bus.packets import Packet
+from maxd.core.registry import Registry
 from maxd.errors import LimitExceeded, NoSuchClaim, NotRegistered
 from maxd.focus.claims import Claim
 
 PING_BYTES, BEHIND_BYTES, MAX_UNREAD_BYTES = 1 << 16, 1 << 18, 1 << 21
 PING_DESCRIPTORS, MAX_UNREAD_DESCRIPTORS = 4, 24
 PING_UNAWAITED, MAX_UNAWAITED = 128, 1024
+LARGE_CALL, MAX_LARGE_CALL_BYTES = 1 << 12, 1 << 21
+MAX_PENDING_CALLS = 16
+
+
+@dataclass
+class Backlog:
+    """What has passed since the last ping that a client answered."""
+
+    unread_bytes: int = 0
+    unread_descriptors: int = 0
+    unawaited_calls: int = 0
+    large_call_bytes: int = 0
+
+    def __sub__(self, other: "Backlog") -> "Backlog":
+        return Backlog(*map(operator.sub, astuple(self), astuple(other)))
 
 
 class Client:
-    def __init__(self, name: str, connection: Connection, backlog_changed: Callable[["Client"], None]) -> None:
-        self.name, self._connection, self._backlog_changed = name, connection, backlog_changed
+    def __init__(
+        self, name: str, connection: Connection, registry: Registry, backlog_changed: Callable[["Client"], None]
+    ) -> None:
+        self.name, self._connection, self._registry = name, connection, registry
+        self._backlog_changed = backlog_changed
         self.uid: int | None = None
-        self.waiting: deque[Message] = deque()
+        self.waiting: list[Packet] = []
         """Calls that came before the bus said who the caller is."""
-        self.agent: str | None = None
         self.claims: dict[int, Claim] = {}
-        self.pending_calls = 0
+        self.pending: set[asyncio.Task[None]] = set()
+        """Its calls that wait on the router, the disk, another agent or the user."""
         self.unresponsive = False
         """It let a dialog run out, and has not answered the ping that followed."""
-        self._unread_bytes = self._unread_descriptors = self._unawaited = 0
+        self._unconfirmed = Backlog()
         self._pinging = False
+
+    @property
+    def agent(self) -> str | None:
+        registration = self._registry.by_connection.get(self.name)
+        return registration.agent if registration else None
 
     @property
     def behind(self) -> bool:
         """It should be spared whatever a later message can make up for."""
-        return self._unread_bytes > BEHIND_BYTES
+        return self._unconfirmed.unread_bytes > BEHIND_BYTES
 
     @property
     def deaf(self) -> bool:
-        return self._unread_bytes > MAX_UNREAD_BYTES
+        return self._unconfirmed.unread_bytes > MAX_UNREAD_BYTES
 
     @property
     def flooding(self) -> bool:
-        return self._unawaited > MAX_UNAWAITED
+        return self._unconfirmed.unawaited_calls > MAX_UNAWAITED
 
     @property
     def actor(self) -> str:
@@ -57,37 +83,45 @@ class Client:
             raise NotRegistered("call Register first")
         return self.agent
 
-    def claim(self, id: int, live: list[Claim]) -> Claim:
-        claim = self.claims.get(id)
-        if claim is None or claim not in live:
-            raise NoSuchClaim(f"{self.actor} has no claim {id}")
+    def claim(self, id: int) -> Claim:
+        actor, claim = self.actor, self.claims.get(id)
+        if claim is None:
+            raise NoSuchClaim(f"{actor} has no claim {id}")
         return claim
 
     def check_descriptors(self) -> None:
-        if self._unread_descriptors >= MAX_UNREAD_DESCRIPTORS:
+        if self._unconfirmed.unread_descriptors >= MAX_UNREAD_DESCRIPTORS:
             raise LimitExceeded(f"{MAX_UNREAD_DESCRIPTORS} streams are unconfirmed: read replies, and answer Peer.Ping")
 
-    def count_unawaited(self) -> None:
-        """It has made a call that expects no reply."""
-        self._unawaited += 1
+    def check_pending(self) -> None:
+        if len(self.pending) >= MAX_PENDING_CALLS:
+            raise LimitExceeded(f"a connection may have {MAX_PENDING_CALLS} calls waiting on others")
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        self.pending.add(task := asyncio.create_task(work))
+        task.add_done_callback(self.pending.discard)
+
+    def count_call(self, size: int, awaits_reply: bool) -> None:
+        self._unconfirmed.unawaited_calls += not awaits_reply
+        self._unconfirmed.large_call_bytes += size if size > LARGE_CALL else 0
         self._ping_if_due()
 
-    def signal(self, name: str, *arguments: Any) -> None:
-        self.signal_as_is(name, to_wire(signals_by_name[name].arguments, arguments))
+    def check_large_calls(self, size: int) -> None:
+        if size > LARGE_CALL and self._unconfirmed.large_call_bytes > MAX_LARGE_CALL_BYTES:
+            raise LimitExceeded("too many large calls are under way: await replies, and answer Peer.Ping")
 
-    def signal_as_is(self, name: str, body: list[Any]) -> None:
-        signal, kind = signals_by_name[name], MessageType.SIGNAL
+    def signal(self, name: str, *arguments: Any) -> None:
+        signal = signals_by_name[name]
+        body = to_wire(signal.arguments, arguments)
         self.send(
-            Message(
-                self.name, PATH, signal.interface, name, kind, signature=signal.signature, body=body, validate=False
-            )
+            Message(self.name, PATH, signal.interface, name, MessageType.SIGNAL, signature=signal.signature, body=body)
         )
 
     def send(self, message: Message) -> None:
-        self._unread_descriptors += len(message.unix_fds)
-        before = self._unread_bytes
-        self._unread_bytes += self._connection.send(message)
-        if before <= MAX_UNREAD_BYTES < self._unread_bytes:
+        self._unconfirmed.unread_descriptors += len(message.unix_fds)
+        before = self._unconfirmed.unread_bytes
+        self._unconfirmed.unread_bytes += self._connection.send(message)
+        if before <= MAX_UNREAD_BYTES < self._unconfirmed.unread_bytes:
             asyncio.get_running_loop().call_soon(self._backlog_changed, self)
         self._ping_if_due()
 
@@ -95,15 +129,13 @@ class Client:
         if self._pinging:
             return
         self._pinging = True
-        sent_bytes, sent_descriptors, unawaited = self._unread_bytes, self._unread_descriptors, self._unawaited
+        confirmed = replace(self._unconfirmed)
 
         def answered(reply: Message | None) -> None:
             self._pinging = False
             close_fds(reply)
             if reply and reply.sender == self.name:  # even an error shows that it has read this far
-                self._unread_bytes -= sent_bytes
-                self._unread_descriptors -= sent_descriptors
-                self._unawaited -= unawaited
+                self._unconfirmed -= confirmed
                 self.unresponsive = False
                 self._backlog_changed(self)
                 self._ping_if_due()
@@ -111,6 +143,10 @@ class Client:
         self._connection.send(Message(self.name, "/", PEER, "Ping"), answered)
 
     def _ping_if_due(self) -> None:
-        unread = self._unread_bytes >= PING_BYTES or self._unread_descriptors >= PING_DESCRIPTORS
-        if unread or self._unawaited >= PING_UNAWAITED:
+        backlog = self._unconfirmed
+        if (
+            max(backlog.unread_bytes, backlog.large_call_bytes) >= PING_BYTES
+            or backlog.unread_descriptors >= PING_DESCRIPTORS
+            or backlog.unawaited_calls >= PING_UNAWAITED
+        ):
             self.ping()

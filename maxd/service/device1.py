@@ -1,95 +1,120 @@
-"""`org.maxd.Device1`. `docs/dbus-device.md` is its manual."""
+"""`org.maxd.Device1`, which only callers with device rights reach. `docs/dbus-device.md` is its manual."""
 
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import Any
 
-from dbus_fast import Variant
-
 from maxd.bus.interfaces import records
-from maxd.errors import InvalidArgument, NotAuthorized
-from maxd.focus.terms import Control
+from maxd.core.engine import Engine
+from maxd.core.settings import Settings
+from maxd.core.wakes import Wakes
+from maxd.errors import InvalidArgument
+from maxd.focus.causes import Button
+from maxd.focus.controls import Control
 from maxd.policy.sharing import Layer
 from maxd.service import arguments
+from maxd.service.arguments import Options
 from maxd.service.client import Client
-from maxd.service.handler import Handler
+from maxd.service.clients import Clients
+from maxd.service.subscriptions import Subscriptions
+from maxd.sharing.consent import Consent
+from maxd.sharing.context import Context
+from maxd.sharing.privacy import Privacy
 
 
-class Device1(Handler):
-    def authorize(self, client: Client) -> None:
-        if not self._roster.has_device_rights(client):
-            group = self._core.policy.device.group
-            raise NotAuthorized(f"uid {client.uid} may not operate the device: use sudo, or join the group {group}")
+@dataclass
+class Device1:
+    _engine: Engine
+    _clients: Clients
+    _subscriptions: Subscriptions
+    _wakes: Wakes
+    _settings: Settings
+    _privacy: Privacy
+    _consent: Consent
+    _context: Context
+    _describe: Callable[[], dict[str, Any]]
+    _reload: Callable[[], None]
 
-    def get_state(self, _: Client) -> dict[str, Variant]:
-        return self._roster.state()
+    def get_state(self, _: Client) -> dict[str, Any]:
+        return self._describe()
 
     def subscribe(self, client: Client) -> None:
-        self._roster.subscribers[client] = self._roster.state()
+        self._subscriptions.follow_state(client)
 
     def watch(self, client: Client) -> None:
-        self._core.need_audio()
-        self._roster.watch(client)
+        self._subscriptions.follow_meter(client)
 
-    def wake(self, _: Client, agent: str) -> int:
-        return self._core.wake(agent, {"kind": "button"}).id
-
-    def invoke_control(self, _: Client, control: str, options: dict[str, Variant]) -> bool:
-        value = arguments.options(options, value="d").get("value")
-        return self._machine.invoke(arguments.term(Control, control), value)
-
-    def stop(self, _: Client) -> None:
-        self._machine.stop()
-
-    def stop_alerts(self, _: Client) -> None:
-        self._machine.stop_alerts()
-
-    def enter_setup(self, _: Client, actor: str) -> None:
-        self._machine.enter_setup(actor)
-
-    def exit_setup(self, _: Client) -> None:
-        self._machine.exit_setup()
-
-    def set_muted(self, _: Client, muted: bool) -> None:
-        self._machine.set_muted(muted)
-
-    def set_volume(self, _: Client, volume: float) -> None:
-        self._machine.set_volume(volume)
-
-    def reload(self, _: Client | None = None) -> None:
-        self._core.reload()
-        self._roster.review()
+    def reload(self, _: Client) -> None:
+        self._reload()
 
     def terminate_agent(self, _: Client, agent: str) -> None:
-        if agent not in self._roster.agents:
+        if not (client := self._clients.of_agent(agent)):
             raise InvalidArgument(f"no agent {arguments.quoted(agent)} is running")
-        self._roster.terminate(agent)
+        self._clients.terminate(client)
 
-    def confirm(self, _: Client, granted: bool) -> None:
-        self._machine.answer_consent(granted, claim=None)
+    # Buttons
+
+    def wake(self, _: Client, agent: str) -> int:
+        return self._wakes.open(agent, Button()).id
+
+    def invoke_control(self, _: Client, name: str, options: Options) -> bool | Awaitable[bool]:
+        control, value = arguments.term(Control, name), arguments.options(options, value="d").get("value")
+        with self._engine.step() as machine:
+            ran = machine.invoke(control, value)
+        return self._settings.once_saved(ran) if control is Control.MUTE_MICROPHONE else ran
+
+    def stop(self, _: Client) -> None:
+        with self._engine.step() as machine:
+            machine.stop()
+
+    def stop_alerts(self, _: Client) -> None:
+        with self._engine.step() as machine:
+            machine.stop_alerts()
+
+    def enter_setup(self, _: Client, actor: str) -> None:
+        with self._engine.step() as machine:
+            machine.enter_setup(actor)
+
+    def exit_setup(self, _: Client) -> None:
+        with self._engine.step() as machine:
+            machine.exit_setup()
+
+    def set_muted(self, _: Client, muted: bool) -> Awaitable[None]:
+        with self._engine.step() as machine:
+            machine.set_muted(muted)
+        return self._settings.once_saved(None)
+
+    def set_volume(self, _: Client, volume: float) -> None:
+        with self._engine.step() as machine:
+            machine.set_volume(volume)
+
+    # Privacy
+
+    def confirm(self, _: Client, granted: bool) -> Awaitable[None]:
+        self._consent.answer(granted, asker=None)
+        return self._privacy.file.saved()
 
     def get_privacy(self, _: Client) -> dict[str, Any]:
-        stored = self._core.privacy.export().model_dump(mode="json")
-        items = [
-            {"owner": item.owner, "name": item.name, "shared_with": list(item.grants)}
-            for item in self._core.items.all()
-        ]
-        lines = len(self._core.history.lines())
+        stored, items = self._privacy.export().model_dump(mode="json"), self._context.items.all()
         return {
             "answers": records(stored["answers"]),
             "record": records(stored["record"]),
-            "items": records(items),
-            "history_lines": lines,
+            "items": records({"owner": it.owner, "name": it.name, "shared_with": list(it.grants)} for it in items),
+            "history_lines": len(self._context.history.lines),
+            "problem": self._privacy.problem or None,
         }
 
-    def revoke(self, _: Client, giver: str, receiver: str, layers: list[str]) -> None:
-        self._core.privacy.revoke(
-            self._agent(giver), self._agent(receiver), arguments.terms(Layer, layers) or list(Layer)
-        )
+    def revoke(self, _: Client, giver: str, receiver: str, layers: list[str]) -> Awaitable[None]:
+        giver, receiver = (arguments.agent(each, self._engine.state.rules) for each in (giver, receiver))
+        self._privacy.revoke(giver, receiver, arguments.terms(Layer, layers) or list(Layer))
+        return self._privacy.file.saved()
 
-    def reset_consent(self, _: Client, giver: str, receiver: str) -> None:
-        self._core.privacy.reset(giver, receiver)
-        self._core.items.forget_consent()
+    def reset_consent(self, _: Client, giver: str, receiver: str) -> Awaitable[None]:
+        self._privacy.reset(giver, receiver)
+        self._context.items.forget_consent()
+        return self._privacy.file.saved()
 
-    def erase(self, _: Client) -> None:
-        self._core.privacy.erase()
-        self._core.items.clear()
-        self._core.history.clear()
+    def erase(self, _: Client) -> Awaitable[None]:
+        self._context.erase()  # even if the stored record cannot be
+        self._privacy.erase()
+        return self._privacy.file.saved()

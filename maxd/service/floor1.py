@@ -1,18 +1,24 @@
 """`org.maxd.Floor1`: hand-overs and events. `docs/dbus-floor.md` is its manual."""
 
-from collections.abc import Coroutine
+from collections.abc import Awaitable
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from maxd.core import handovers
-from maxd.core.handovers import Request
+from maxd.core.engine import Engine
 from maxd.errors import InvalidArgument, LimitExceeded, NotAuthorized, WrongState
+from maxd.focus.causes import Delegation
 from maxd.focus.claims import Dialog
 from maxd.focus.terms import Reason
 from maxd.service import arguments
 from maxd.service.arguments import Options
 from maxd.service.client import Client
-from maxd.service.handler import Handler
-from maxd.sharing.items import MAX_ITEMS
+from maxd.service.clients import Clients
+from maxd.sharing.consent import Consent
+from maxd.sharing.handovers import Handovers
+from maxd.sharing.items import MAX_ITEMS, Items
+from maxd.sharing.privacy import Privacy
+from maxd.sharing.questions import Questions
+from maxd.sharing.request import Request
 
 MAX_TARGETS = 16
 EVENT_PATIENCE = 300.0
@@ -20,95 +26,109 @@ QUESTION = {"text": "s", "intent": "s", "slots": "s", "language": "s", "purpose"
 HANDOVER = {"to": "as", "audio": "b", "voice": "s", "history": "b", "items": "as", "writable": "as"}
 
 
-class Floor1(Handler):
+@dataclass
+class Floor1:
+    _engine: Engine
+    _clients: Clients
+    _handovers: Handovers
+    _consent: Consent
+    _privacy: Privacy
+    _questions: Questions
+    _items: Items
+
     def transfer(self, client: Client, id: int, agent: str) -> None:
-        self._machine.transfer(self._claim(client, id), agent)
+        with self._engine.step() as machine:
+            machine.transfer(client.claim(id), agent)
 
-    def delegate(self, client: Client, id: int, request: Options) -> None:
+    def delegate(self, client: Client, id: int, options: Options) -> None:
         dialog = self._dialog(client, id)
-        given = arguments.options(request, **QUESTION, **HANDOVER)
-        targets = given.get("to", [])
-        if len(targets) > MAX_TARGETS:
+        given = arguments.options(options, **QUESTION, **HANDOVER)
+        if len(given.get("to", [])) > MAX_TARGETS:
             raise LimitExceeded(f"a request names at most {MAX_TARGETS} agents")
-        if not targets and not given.get("text"):
+        if not given.get("to") and not given.get("text"):
             raise InvalidArgument("give the agents to try, or text for the router to choose by")
-        wanted = self._request(dialog, given), [self._other(client, agent) for agent in targets]
-        self._core.spawn(handovers.delegate(self._core, self._machine.suspend(dialog), *wanted))
+        request, targets = self._request(dialog, given), [self._other(client, each) for each in given.get("to", [])]
+        client.check_pending()
+        with self._engine.step() as machine:
+            client.spawn(self._handovers.delegate(machine.suspend(dialog), request, targets))
 
-    def consult(self, client: Client, id: int, agent: str, request: Options) -> Coroutine[Any, Any, dict[str, Any]]:
-        chain = self._core.board.chain
-        being_asked = chain and chain.dialog.asks_consent and chain.dialogs[-2] is self._claim(client, id)
-        dialog = (
-            chain.dialogs[-2] if chain and being_asked else self._dialog(client, id)
-        )  # about an earlier consultation
-        question = self._request(dialog, arguments.options(request, **QUESTION))
-        return handovers.consult(self._core, dialog, self._other(client, agent), question)
+    def consult(self, client: Client, id: int, agent: str, options: Options) -> Awaitable[dict[str, Any]]:
+        chain = self._engine.state.chain
+        if chain and chain.dialog.asks_consent and chain.dialogs[-2] is client.claim(id):
+            dialog = chain.dialogs[-2]  # the user is being asked about an earlier consultation
+        else:
+            dialog = self._dialog(client, id)
+        agent, request = self._other(client, agent), self._request(dialog, arguments.options(options, **QUESTION))
+
+        async def outcome() -> dict[str, Any]:
+            return asdict(await self._handovers.consult(dialog, agent, request))
+
+        return outcome()
 
     def get_request_audio(self, client: Client, id: int) -> bytes:
-        dialog = self._dialog(client, id)
-        if not (dialog.cause and dialog.cause.get("audio")):
-            raise WrongState("this dialog was given no audio")
-        return bytes(self._core.microphone.gate.utterances.get(dialog, b""))
+        return self._handovers.request_audio(self._dialog(client, id))
 
     def decline(self, client: Client, id: int) -> None:
-        self._machine.give_back(self._claim(client, id), Reason.DECLINED)
+        with self._engine.step() as machine:
+            machine.give_back(client.claim(id), Reason.DECLINED)
 
     def give_back(self, client: Client, id: int, options: Options) -> None:
         given = arguments.options(options, result="s", failed="b")
         result = arguments.json(given["result"]) if "result" in given else None
-        self._machine.give_back(
-            self._claim(client, id), Reason.FAILED if given.get("failed") else Reason.FINISHED, result
-        )
+        with self._engine.step() as machine:
+            machine.give_back(client.claim(id), Reason.FAILED if given.get("failed") else Reason.FINISHED, result)
 
     def take_back(self, client: Client, id: int) -> None:
-        self._machine.take_back(self._claim(client, id))
+        with self._engine.step() as machine:
+            machine.take_back(client.claim(id))
 
-    def consent(self, client: Client, id: int, granted: bool) -> None:
-        self._machine.answer_consent(granted, self._claim(client, id))
+    def consent(self, client: Client, id: int, granted: bool) -> Awaitable[None]:
+        self._consent.answer(granted, client.claim(id))
+        return self._privacy.file.saved()
 
     def answer(self, client: Client, question: int, answer: Options) -> None:
         given = arguments.options(answer, confidence="d", result="s", granted="b", writable="b")
         if not 0 <= given.get("confidence", 0) <= 1:
             raise InvalidArgument("confidence is from 0 to 1")
         arguments.json(given.get("result", "null"))
-        self._core.directory.answer(client.actor, question, given)
+        self._questions.answer(client.actor, question, given)
 
     def post_event(self, client: Client, level: int, options: Options) -> int:
         patience = arguments.options(options, wait="d").get("wait", EVENT_PATIENCE)
-        dialog = self._machine.post_event(client.actor, level, patience)
-        self._roster.own(client, dialog)
-        return dialog.id
+        with self._engine.step() as machine:
+            return self._clients.own(client, machine.post_event(client.actor, level, patience))
 
     def terminate(self, client: Client, agent: str) -> None:
-        if self._core.directory.launched_by.get(agent) != client.actor or agent not in self._roster.agents:
+        launched = self._clients.of_agent(agent)
+        if self._engine.registry.launched_for.get(agent) != client.actor or not launched:
             raise NotAuthorized("an agent may terminate only one that is running because it was handed something")
-        if any(claim.agent == agent for claim in self._core.board.all_claims):
+        if launched.claims:
             raise WrongState(f"{agent} is busy")
-        self._roster.terminate(agent)
+        self._clients.terminate(launched)
 
     def _dialog(self, client: Client, id: int) -> Dialog:
-        return self._core.board.chain_of(self._claim(client, id)).dialog
+        return self._engine.state.chain_of(client.claim(id)).dialog
 
     def _other(self, client: Client, agent: str) -> str:
-        if agent == client.actor or agent not in self._core.policy.agents:
-            raise InvalidArgument(f"the policy has no other agent {arguments.quoted(agent)}")
-        return agent
+        if agent == client.actor:
+            raise InvalidArgument("an agent cannot hand a request to itself")
+        return arguments.agent(agent, self._engine.state.rules)
 
     def _request(self, dialog: Dialog, given: dict[str, Any]) -> Request:
         names = dict.fromkeys(given.get("items", []), False) | dict.fromkeys(given.get("writable", []), True)
         if len(names) > MAX_ITEMS:
             raise LimitExceeded(f"a request carries at most {MAX_ITEMS} items")
-        inherited_voice = dialog.cause.get("voice", "") if dialog.cause else ""
+        inherited_voice = dialog.cause.voice if isinstance(dialog.cause, Delegation) else None
         request = Request(
             text=arguments.text(given.get("text", "")),
             slots=arguments.json(given.get("slots", "{}"), must_be=dict),
-            audio=given.get("audio", False) and dialog in self._core.microphone.gate.utterances,
+            audio=given.get("audio", False) and self._handovers.has_audio(dialog),
             history=given.get("history", False),
-            items={self._own_item(dialog.agent, name): writable for name, writable in names.items()},
+            items={self._items.own(dialog.agent, name): writable for name, writable in names.items()},
             intent=arguments.name_or_nothing(given.get("intent", "")),
             language=arguments.name_or_nothing(given.get("language", "")),
             purpose=arguments.name_or_nothing(given.get("purpose", "")),
-            voice=arguments.name_or_nothing(given.get("voice", inherited_voice)),
+            voice=arguments.name_or_nothing(given.get("voice", inherited_voice or "")),
         )
         if not request.layers:
             raise InvalidArgument("a request needs text, an intent, or the audio of a listen")

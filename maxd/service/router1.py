@@ -1,31 +1,43 @@
 """`org.maxd.Router1`: manifests and selection. `docs/dbus-floor.md` is its manual."""
 
-from collections.abc import Coroutine
+from collections.abc import Awaitable
+from dataclasses import dataclass
 from typing import Any
 
-from maxd.core.selection import reply_known_to, select
+from maxd.focus.state import FocusState
+from maxd.routing.router import Router
 from maxd.service import arguments
 from maxd.service.arguments import Options
 from maxd.service.client import Client
-from maxd.service.handler import Handler
+from maxd.sharing.selection import Selection
 
 Records = list[dict[str, Any]]
 
+PUBLIC = {"id", "names", "synopsis", "languages", "topics", "scope"}
 
-class Router1(Handler):
+
+@dataclass
+class Router1:
+    _state: FocusState
+    _router: Router
+    _selection: Selection
+
     def set_manifest(self, client: Client, manifest: str) -> None:
-        self._core.router.declare_json(client.actor, manifest)
+        self._router.declare_json(client.actor, manifest)
 
     def list_agents(self, client: Client) -> Records:
-        reachable = self._core.board.reachable() if client.actor else set()
-        public = {"id", "names", "synopsis", "languages", "topics", "scope"}
-        manifests = (manifest for manifest in self._core.router.manifests().values() if manifest.id in reachable)
+        reachable = self._state.reachable() if client.actor else set()
         return [
-            manifest.model_dump(mode="json", include=public) | {"intents": list(manifest.intents)}
-            for manifest in manifests
+            manifest.model_dump(mode="json", include=PUBLIC)
+            | {
+                "intents": list(manifest.intents),
+                "examples": [example for examples in manifest.intents.values() for example in examples],
+            }
+            for manifest in self._router.manifests().values()
+            if manifest.id in reachable
         ]
 
-    def select(self, client: Client, text: str, options: Options) -> Coroutine[Any, Any, Records]:
+    def select(self, client: Client, text: str, options: Options) -> Awaitable[Records]:
         given = arguments.options(options, language="s", exclude="as", bids="b")
         arguments.name_or_nothing(given.get("language", ""))
         return self._select(client.actor, arguments.text(text), given | {"exclude": set(given.get("exclude", []))})
@@ -39,5 +51,5 @@ class Router1(Handler):
                 "rule": choice.rule,
                 "intent": choice.intent or None,
             }
-            for choice in await select(self._core, asker, text, reply_known_to(self._core, asker), **options)
+            for choice in await self._selection.select(asker, text, shown_to_asker=True, **options)
         ]

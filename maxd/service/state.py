@@ -1,75 +1,69 @@
-"""The device's state as `GetState` and `StateChanged` give it.
+"""The device's state as `GetState` and `StateChanged` give it. A key is left out while its value is None."""
 
-With a subscriber this is built at every step, before the caller has its reply, so the usual keys are wrapped by hand.
-"""
-
-from functools import lru_cache
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
 
 from dbus_fast import Variant
 
-from maxd.bus.interfaces import variants
-from maxd.core.core import Core
-from maxd.focus.claims import Activity, Dialog
+from maxd.bus.interfaces import records
+from maxd.core.audio import Audio
+from maxd.focus.causes import ConsentQuestion
+from maxd.focus.claims import Activity, Chain
+from maxd.service.clients import Clients
+from maxd.service.parts import Parts
 
-State = dict[str, Variant]
 
-
-def describe(core: Core, presence: dict[str, str], missed_deadlines: dict[str, int]) -> State:
-    board, speaker, microphone = core.board, core.speaker, core.microphone
-    experiences = [{"agent": _word(agent), "name": _word(name)} for agent, name in board.experiences()]
-    state = {
-        "activities": Variant("aa{sv}", list(map(_activity, board.activities)), False),
-        "controls": Variant("as", list(map(str, board.holders())), False),
-        "experiences": Variant("aa{sv}", experiences, False),
-        "muted": Variant("b", board.muted, False),
-        "volume": Variant("d", float(board.volume), False),
-        "agents": Variant("a{ss}", presence, False),
-        "audio": Variant("a{ss}", {speaker.name: speaker.status, microphone.name: microphone.status}, False),
+def describe(parts: Parts, clients: Clients) -> dict[str, Any]:
+    state, router = parts.engine.state, parts.router.status
+    return {
+        "activities": records(map(_activity, state.activities)),
+        "controls": list(state.holders()),
+        "experiences": records(experience._asdict() for experience in state.experiences()),
+        "muted": state.muted,
+        "volume": float(state.volume),
+        "agents": Variant("a{ss}", _presence(parts, clients)),
+        **_audio(parts.audio),
+        **(_chain(state.chain) if state.chain else {}),
+        "setup": state.setup.actor if state.setup else None,
+        "own_wake_engines": state.rules.own_wake_engines or None,
+        "missed_deadlines": _counts(clients.missed_deadlines),
+        "settings_problem": "; ".join(filter(None, [parts.settings.problem, parts.privacy.problem])) or None,
+        "router": router if router != "off" else None,
+        "policy_loads": parts.policy_file.reloads or None,
     }
-    # The rest are left out while there is nothing to say.
-    if board.chain:
-        *hosts, dialog = board.chain.dialogs
-        state["dialog"] = _dialog(dialog)
-        if hosts:
-            state["suspended"] = Variant("as", [host.agent for host in hosts])
-        if dialog.asks_consent:
-            state["consent"] = Variant(
-                "a{sv}", variants({**(dialog.cause or {}), "awaits_answer": dialog.awaits_answer})
-            )
-    if board.setup:
-        state["setup"] = _word(board.setup.actor)
-    if engines := board.rules.own_wake_engines:
-        state["own_wake_engines"] = Variant("as", engines)
-    if missed_deadlines:
-        state["missed_deadlines"] = Variant("a{su}", dict(missed_deadlines))
-    if speaker.health.glitches or microphone.health.glitches:
-        glitches = {part.name: part.health.glitches for part in (speaker, microphone) if part.health.glitches}
-        state["glitches"] = Variant("a{su}", glitches)
-    if problem := core.settings.problem or core.privacy.file.problem:
-        state["settings_problem"] = _word(problem)
-    if (router := core.router.status) != "off":
-        state["router"] = _word(router)
-    if core.reloads:
-        state["policy_loads"] = Variant("u", core.reloads)
-    return state
 
 
-def _dialog(dialog: Dialog) -> Variant:
-    fields = {"id": Variant("u", dialog.id, False), "agent": _word(dialog.agent), "state": _word(dialog.state)}
-    return Variant("a{sv}", fields, False)
+def _presence(parts: Parts, clients: Clients) -> dict[str, str]:
+    registry = parts.engine.registry
+    presence = {id: "startable" if id in registry.startable else "absent" for id in parts.policy_file.policy.agents}
+    for id, registration in registry.running.items():
+        presence[id] = "unresponsive" if clients.by_name[registration.connection].unresponsive else "running"
+    return presence
 
 
-def _activity(activity: Activity) -> State:
-    fields = {
-        "id": Variant("u", activity.id, False),
-        "agent": _word(activity.agent),
-        "type": _word(activity.type),
-        "focus": _word(activity.standing.focus),
-        "mixing": _word(activity.standing.mixing),
+def _audio(audio: Audio) -> dict[str, Any]:
+    cards = audio.speaker, audio.microphone
+    return {
+        "audio": Variant("a{ss}", {card.name: card.status for card in cards}),
+        "glitches": _counts({card.name: card.health.glitches for card in cards if card.health.glitches}),
     }
-    return fields | {"held": Variant("b", True)} if activity.held else fields
 
 
-@lru_cache
-def _word(text: str) -> Variant:
-    return Variant("s", str(text))
+def _chain(chain: Chain) -> dict[str, Any]:
+    *hosts, dialog = chain.dialogs
+    question = dialog.cause if isinstance(dialog.cause, ConsentQuestion) else None
+    return {
+        "dialog": {"id": dialog.id, "agent": dialog.agent, "state": dialog.state},
+        "suspended": [host.agent for host in hosts] or None,
+        "consent": question and {"kind": question.kind, **asdict(question), "awaits_answer": dialog.awaits_answer},
+    }
+
+
+def _activity(activity: Activity) -> dict[str, Any]:
+    fields = {"id": activity.id, "agent": activity.agent, "type": activity.type, **activity.standing._asdict()}
+    return fields | {"held": activity.held or None}
+
+
+def _counts(counts: Mapping[str, int]) -> Variant | None:
+    return Variant("a{su}", dict(counts)) if counts else None

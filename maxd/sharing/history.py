@@ -1,39 +1,65 @@
 """What was said lately, as far as agents choose to note it."""
 
-import time
 from collections import deque
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass
 
-MAX_LINES, KEPT_SECONDS, FOLLOW_UP_SECONDS = 40, 600.0, 60.0
+from maxd.core.clock import Alarm, Clock
+from maxd.focus.claims import Dialog
+
+MAX_LINES = 40  # an agent, so that none can push another's lines out
+KEPT_SECONDS, FOLLOW_UP_SECONDS = 600.0, 60.0
 
 
 @dataclass(frozen=True)
 class Line:
-    agent: str
+    dialog: Dialog
+    by_user: bool
+    """The user opened the conversation."""
     role: str
-    """`user` or `agent`: who said it, in a dialog with `agent`."""
+    """`user` or `agent`: who said it."""
     text: str
-    next_agent: str = ""
+    next_agent: str
     """The agent that should get the user's next request: itself, or one that it links to."""
-    time: float = field(default_factory=time.monotonic)
+    time: float
+
+    @property
+    def agent(self) -> str:
+        return self.dialog.agent
 
 
 class History:
-    def __init__(self) -> None:
-        self._lines: deque[Line] = deque(maxlen=MAX_LINES)
+    """Lines leave memory when they expire, whether or not anyone looks."""
 
-    def add(self, line: Line) -> None:
-        self._lines.append(line)
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._expiry = Alarm(clock, self._expire)
+        self.lines: deque[Line] = deque()
+        """Oldest first."""
 
-    def lines(self) -> list[Line]:
-        while self._lines and self._lines[0].time < time.monotonic() - KEPT_SECONDS:
-            self._lines.popleft()
-        return list(self._lines)
+    def add(self, dialog: Dialog, by_user: bool, role: str, text: str, next_agent: str) -> None:
+        own = [line for line in self.lines if line.agent == dialog.agent]
+        if len(own) >= MAX_LINES:
+            self.lines.remove(own[0])
+        self.lines.append(Line(dialog, by_user, role, text, next_agent, self._clock.time()))
+        self._expire()
+
+    def lines_of(self, agents: Collection[str]) -> list[dict[str, str]]:
+        return [
+            {"agent": each.agent, "role": each.role, "text": each.text} for each in self.lines if each.agent in agents
+        ]
 
     def last_reply(self) -> Line | None:
-        """If it is recent enough for the next request to follow up on."""
-        recent = time.monotonic() - FOLLOW_UP_SECONDS
-        return next((line for line in reversed(self._lines) if line.role == "agent" and line.time > recent), None)
+        """The answer that the user's next request may follow up on: a recent one that they asked for or have heard."""
+        recent = self._clock.time() - FOLLOW_UP_SECONDS
+        replies = (line for line in reversed(self.lines) if line.role == "agent" and line.time > recent)
+        return next((line for line in replies if line.by_user or line.dialog.was_heard), None)
 
-    def clear(self) -> None:
-        self._lines.clear()
+    def keep_only(self, agents: Collection[str]) -> None:
+        self.lines = deque(line for line in self.lines if line.agent in agents)
+
+    def _expire(self) -> None:
+        while self.lines and self.lines[0].time + KEPT_SECONDS <= self._clock.time():
+            self.lines.popleft()
+        if self.lines:
+            self._expiry.ring_by(self.lines[0].time + KEPT_SECONDS)

@@ -1,9 +1,10 @@
 """Named pieces of data that an agent owns, and whom it lets use them for what. An item is called `owner.name`."""
 
 import itertools
-import time
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from maxd.core.clock import Alarm, Clock
 from maxd.errors import InvalidArgument, LimitExceeded, WrongState
 
 MAX_ITEMS, MAX_LINKS = 64, 16  # an agent, an item
@@ -37,19 +38,25 @@ class Item:
 
 
 class Items:
-    def __init__(self) -> None:
+    """An item leaves memory when it expires, whether or not anyone looks."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._expiry = Alarm(clock, self._expire)
         self._items: dict[str, Item] = {}
         # Across items, so that one that is deleted and put again is never "unchanged".
         self._versions = itertools.count(1)
 
     def all(self) -> list[Item]:
-        now = time.monotonic()
-        self._items = {reference: item for reference, item in self._items.items() if item.expires > now}
         return list(self._items.values())
 
     def find(self, reference: str) -> Item | None:
-        item = self._items.get(reference)
-        return item if item and item.expires > time.monotonic() else None
+        return self._items.get(reference)
+
+    def own(self, owner: str, name: str) -> Item:
+        if item := self.find(f"{owner}.{name}"):
+            return item
+        raise InvalidArgument(f"{owner} has no item {name[:40]!r}")
 
     def put(self, owner: str, name: str, value: str, seconds: float, links: list[str]) -> Item:
         """A new item, with no grants: consent to an earlier value does not cover this one."""
@@ -58,8 +65,9 @@ class Items:
         others = sum(item.owner == owner and item.name != name for item in self.all())
         if others >= MAX_ITEMS or len(links) > MAX_LINKS:
             raise LimitExceeded(f"an agent may have {MAX_ITEMS} items, each with {MAX_LINKS} links")
-        item = Item(owner, name, value, next(self._versions), time.monotonic() + seconds, links)
+        item = Item(owner, name, value, next(self._versions), self._clock.time() + seconds, links)
         self._items[item.reference] = item
+        self._expiry.ring_by(item.expires)
         return item
 
     def write(self, item: Item, value: str, version: int) -> None:
@@ -72,8 +80,16 @@ class Items:
             for grant in item.grants.values():
                 grant.consented.clear()
 
+    def keep_grants_of(self, agents: Collection[str]) -> None:
+        for item in self._items.values():
+            item.grants = {agent: grant for agent, grant in item.grants.items() if agent in agents}
+
     def delete(self, reference: str) -> None:
         self._items.pop(reference, None)
 
     def clear(self, owner: str | None = None) -> None:
         self._items = {reference: item for reference, item in self._items.items() if owner not in (None, item.owner)}
+
+    def _expire(self) -> None:
+        self._items = {reference: item for reference, item in self._items.items() if item.expires > self._clock.time()}
+        self._expiry.ring_by(min((item.expires for item in self._items.values()), default=float("inf")))

@@ -2,13 +2,16 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from maxd.common.stored import StoredFile
+from maxd.core.clock import Clock
+from maxd.core.stored import StoredFile
 from maxd.errors import WrongState
+from maxd.policy.load import Loaded
 from maxd.policy.sharing import Layer, Sharing, Trust
 
 MAX_RECORDS = MAX_ANSWERS = 200  # for each receiver, so that one agent cannot push another's out
@@ -16,6 +19,8 @@ RECORD_DELAY = 60.0
 
 
 class Flow(NamedTuple):
+    """Something that would pass from one agent to another."""
+
     giver: str
     receiver: str
     layer: Layer
@@ -54,29 +59,49 @@ class Use(Entry):
     count: int
 
 
-class Stored(BaseModel):
+class StoredPrivacy(BaseModel):
     version: Literal[1]
     answers: list[Answer]
     record: list[Use]
+    users: dict[str, int] = {}
+    """The Unix user of each agent, so that another program under the same id does not inherit a yes."""
 
 
 class Privacy:
-    def __init__(self, folder: Path) -> None:
-        self.policy = Sharing()
-        self.file = StoredFile(folder / "privacy.json", self.export)
-        stored = self.file.load(Stored, if_damaged="agents share nothing: run maxd privacy reset")
-        self._damaged = bool(self.file.problem)  # it may have held a refusal
-        self._answers = {answer.flow: answer for answer in (stored.answers if stored else [])}
-        self._record = {use.flow: use for use in (stored.record if stored else [])}
+    """While its file cannot be read, nothing passes, because the file may hold a refusal."""
 
-    def export(self) -> Stored:
-        return Stored(version=1, answers=list(self._answers.values()), record=list(self._record.values()))
+    def __init__(self, folder: Path, clock: Clock) -> None:
+        self.policy = Sharing()
+        self.file = StoredFile(folder / "privacy.json", StoredPrivacy, self.export, clock)
+        stored = self.file.loaded or StoredPrivacy(version=1, answers=[], record=[])
+        self._answers = {answer.flow: answer for answer in stored.answers}
+        self._record = {use.flow: use for use in stored.record}
+        self._users = stored.users
+
+    @property
+    def problem(self) -> str:
+        if self.file.damaged:
+            return f"{self.file.problem}, so agents share nothing: maxd privacy reset replaces it"
+        return f"agents share nothing, because {self.file.problem}" if self.file.unreadable else self.file.problem
+
+    def configure(self, loaded: Loaded) -> None:
+        """A yes ends with either of its agents."""
+        self.policy = loaded.policy.sharing
+        same = {agent for agent, uid in loaded.uids.items() if self._users.get(agent, uid) == uid}
+        self._users = dict(loaded.uids)
+        if self._forget(lambda answer: answer.granted and not {answer.giver, answer.receiver} <= same):
+            self.file.changed()
+
+    def export(self) -> StoredPrivacy:
+        answers, record = list(self._answers.values()), list(self._record.values())
+        return StoredPrivacy(version=1, answers=answers, record=record, users=self._users)
 
     def verdict(self, flow: Flow) -> bool | None:
         """Whether it may pass; None if the user has to be asked. Their refusal beats the policy's `always`."""
         trust = self.policy.terms(flow.giver, flow.receiver, flow.layer).trust
         answers = [self._answers[key].granted for key in (flow.pair, flow.question) if key in self._answers]
-        if self._damaged or trust is Trust.NEVER or not all(answers):
+        unknown_agent = not {flow.giver, flow.receiver} <= self._users.keys()
+        if self.file.unreadable or unknown_agent or trust is Trust.NEVER or not all(answers):
             return False
         return True if trust is Trust.ALWAYS or (trust is Trust.REMEMBER and answers) else None
 
@@ -84,9 +109,9 @@ class Privacy:
         """A no to a question that also covered something that is asked each time may have been about that alone."""
         kept = [flow for flow in flows if self.policy.terms(*flow[:3]).trust is Trust.REMEMBER]
         for flow in kept if granted or kept == flows else []:
-            if sum(key.receiver == flow.receiver for key in self._answers) < MAX_ANSWERS:
+            # Not if the user has revoked it, or its agent has gone, since the question was put.
+            if self.verdict(flow) is None and sum(k.receiver == flow.receiver for k in self._answers) < MAX_ANSWERS:
                 self._remember(flow.question, granted)
-                self._save()
 
     def used(self, flow: Flow) -> None:
         earlier = self._record.pop(flow, None)
@@ -95,34 +120,38 @@ class Privacy:
         if len(theirs) > MAX_RECORDS:  # the commonest kind gives way, so that a flood of one cannot hide another
             ((commonest, _),) = Counter(key.pair for key in theirs).most_common(1)
             del self._record[next(key for key in theirs if key.pair == commonest)]
-        self.file.save_within(RECORD_DELAY)
+        self.file.changed(save_within=RECORD_DELAY)
 
     def revoke(self, giver: str, receiver: str, layers: list[Layer]) -> None:
+        self._check_readable()
         for layer in layers:
             self._remember(Flow(giver, receiver, layer), granted=False)
-        self._save()
 
     def reset(self, giver: str, receiver: str) -> None:
         """Forgets the answers for a pair. An empty name stands for any agent."""
-        if self._damaged and (giver or receiver):
-            raise WrongState("the stored answers are damaged, so only all of them can be reset: name no agent")
-        self._answers = {
-            flow: answer
-            for flow, answer in self._answers.items()
-            if not (giver in ("", flow.giver) and receiver in ("", flow.receiver))
-        }
-        self._damaged = False
-        self._save()
+        if not giver and not receiver:
+            self.file.replace_damaged()
+        self._check_readable()
+        self._forget(lambda answer: giver in ("", answer.giver) and receiver in ("", answer.receiver))
+        self.file.changed()
 
     def erase(self) -> None:
         """Refusals stay, since erasing must not let more through."""
+        self._check_readable()
         self._record = {}
-        self._answers = {flow: answer for flow, answer in self._answers.items() if not answer.granted}
-        self._save()
+        self._forget(lambda answer: answer.granted)
+        self.file.changed()
+
+    def _check_readable(self) -> None:
+        if self.file.unreadable:
+            raise WrongState(self.problem)
 
     def _remember(self, flow: Flow, granted: bool) -> None:
         self._answers[flow] = Answer(**flow._asdict(), time=time.time(), granted=granted)
+        self.file.changed()
 
-    def _save(self) -> None:
-        if not self._damaged:  # or the next start would take the file for whole
-            self.file.save()
+    def _forget(self, condition: Callable[[Answer], bool]) -> int:
+        """Returns how many answers that was."""
+        before = len(self._answers)
+        self._answers = {flow: answer for flow, answer in self._answers.items() if not condition(answer)}
+        return before - len(self._answers)

@@ -13,10 +13,10 @@ import soundfile
 from maxd import errors
 from maxd.audio.gate import BACKLOG_SECONDS, MicrophoneGate
 from maxd.audio.messages import Captured
-from maxd.focus.machine import Machine
+from maxd.focus.causes import Button
 from maxd.models import find_model
-from maxd.policy.schema import Policy
 from maxd.testing import until
+from tests.focus import rig
 from tests.support import PATIENT, clip, floats, hum, kill_child, pcm, read, strength, tone, unread
 
 
@@ -230,11 +230,10 @@ async def test_channel_and_gain_are_the_policys(sim, policy):
 
 
 async def test_a_stream_that_nobody_reads_is_ended():
-    machine = Machine(Policy.model_validate({"agents": {"a": {}}}).rules(), now=0)
-    machine.arrive("a")
-    machine.listen(turn := machine.wake("a", {}))
+    machine = rig.machine()
+    machine.listen(turn := machine.wake("a", Button()))
     gate = MicrophoneGate()
-    gate.follow(machine.board, 0)
+    gate.follow(machine.state, 0)
     stream = gate.open(turn)
     for second in range(BACKLOG_SECONDS + 10):
         assert gate.taps or second >= BACKLOG_SECONDS

@@ -61,7 +61,7 @@ async def test_speech_written_at_once_is_confirmed_only_when_it_has_been_played(
     dialog = await a.agent("RequestDialog", "normal", {})
     await a.agent("Speak", dialog)
     with sim.room.recording() as recording, await a.agent("OpenSpeaker", dialog, 8000, 1) as stream:
-        await write(stream, pcm(np.full(8000 * 3, 0.5)) + b"\x01")
+        await write(stream, pcm(0.5 + tone(3, rate=8000, level=0.1)) + b"\x01")
         assert await read(stream) == b"\x01"
         assert (recording.samples[:, 0] > 0.25).sum() == pytest.approx(3 * 48000, abs=10)
     assert (await sim.state())["experiences"] == [{"agent": "a", "name": "speaking"}]

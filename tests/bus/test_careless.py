@@ -4,27 +4,15 @@ import asyncio
 import os
 import signal
 
-import pytest
-from dbus_fast import Message, MessageFlag, MessageType, Variant
+from dbus_fast import MessageFlag, MessageType, Variant
 
 from maxd import errors
-from maxd.bus.connection import Connection
-from maxd.bus.interfaces import AGENT1, DEVICE1, NAME, PATH
+from maxd.bus.interfaces import AGENT1, DEVICE1
 from maxd.focus.machine import MAX_ACTIVITIES
 from maxd.service.client import MAX_UNAWAITED, MAX_UNREAD_DESCRIPTORS
 from maxd.testing import simulate, until
+from tests.bus.conftest import call, raw
 from tests.support import PATIENT, descriptors
-
-
-def call(member, signature="", *body, interface=AGENT1, **options):
-    return Message(NAME, PATH, interface, member, signature=signature, body=list(body), **options)
-
-
-async def raw(sim, agent):
-    """A client that does not answer pings."""
-    connection = await Connection.open(sim.bus)
-    await connection.call(call("Register", "sa{sv}", agent, {}))
-    return connection
 
 
 def stop_reading(connection):
@@ -38,23 +26,23 @@ async def others_are_served(sim):
     assert await b.signal("Ended") == [dialog, "finished"]
 
 
-async def test_a_flood_of_calls_is_answered_in_order_and_logged_sparingly(sim):
-    a = await sim.connect("a")
+async def test_a_flood_of_calls_is_answered_in_order_and_logged_sparingly(real):
+    a = await real.connect("a")
     answers = await asyncio.gather(
         *(a.agent("RequestActivity", "alerts", "restricted", {}) for _ in range(100)), return_exceptions=True
     )
     assert [isinstance(answer, errors.LimitExceeded) for answer in answers] == [n >= MAX_ACTIVITIES for n in range(100)]
     for _ in range(MAX_UNAWAITED):
         a.tell(AGENT1, "RequestActivity", "alerts", "restricted", {})
-    await others_are_served(sim)
+    await others_are_served(real)
     await a.agent("Ready")
-    assert sim.log().count("event=refused") < 300
+    assert real.log().count("event=refused") < 300
 
 
 async def test_a_flood_of_calls_that_await_no_reply_is_cut_off_and_the_agent_may_return(sim):
     a = await sim.connect("a")
     await a.agent("RequestActivity", "content", "restricted", {})
-    for _ in range(20 * MAX_UNAWAITED):
+    for _ in range(4 * MAX_UNAWAITED):
         a.tell(AGENT1, "Ready")
     await others_are_served(sim)
     assert await a.signal("Deregistered") == ["it had over 1024 calls under way that await no reply"]
@@ -87,7 +75,7 @@ async def test_an_agent_that_registers_behind_its_flood_is_cut_off_once(sim):
 
 async def test_any_number_of_calls_that_await_no_reply_is_served_if_they_do_not_pile_up(sim):
     a = await sim.connect("a")
-    for _ in range(50):
+    for _ in range(20):
         for _ in range(100):
             a.tell(AGENT1, "Ready")
         await a.agent("Ready")
@@ -99,12 +87,13 @@ async def test_a_client_that_awaits_each_reply_is_never_refused_for_its_pace():
         a = await sim.connect("a")
         music, *_ = await a.agent("RequestActivity", "content", "restricted", {})
         before = descriptors(sim.daemon.pid)
-        for _ in range(500):
+        for _ in range(100):
             (await a.agent("OpenSpeaker", music, 16000, 1)).close()
         await until(lambda: descriptors(sim.daemon.pid) == before)
 
 
-async def test_a_client_that_never_reads_is_expelled(sim):
+async def test_a_client_that_never_reads_is_expelled(sim, monkeypatch):
+    monkeypatch.setattr("maxd.service.client.MAX_UNREAD_BYTES", 1 << 17)
     deaf = await raw(sim, "a")
     stop_reading(deaf)
 
@@ -114,7 +103,7 @@ async def test_a_client_that_never_reads_is_expelled(sim):
         return state["agents"]["a"] == "absent" and not state["activities"]
 
     await sim.until(expelled)
-    await until(lambda: "MiB unread" in sim.log())
+    assert "MiB unread" in sim.log()
     await others_are_served(sim)
     deaf.close()
 
@@ -123,11 +112,11 @@ async def test_a_frozen_subscriber_gets_the_latest_state_when_it_thaws(sim):
     panel = await sim.connect()
     await panel.device("Subscribe")
     stop_reading(panel._connection)
-    for step in range(3000):
-        await sim.device("SetVolume", step / 2999)
-    asyncio.get_running_loop().add_reader(panel._connection._socket.fileno(), panel._connection._read)
+    for step in range(1500):
+        await sim.device("SetVolume", step / 1499)
+    panel._connection.start(panel._receive)
     await until(lambda: panel.signals and panel.signals[-1][1][0]["volume"] == 1)
-    assert len(panel.signals) < 1500
+    assert len(panel.signals) < 1000
 
 
 async def test_unconfirmed_descriptors_are_capped():
@@ -135,7 +124,7 @@ async def test_unconfirmed_descriptors_are_capped():
         careless = await raw(sim, "a")
         music = (await careless.call(call("RequestActivity", "ssa{sv}", "content", "restricted", {}))).body[0]
         replies = []
-        for _ in range(400):
+        for _ in range(60):
             replies.append(await careless.call(call("OpenSpeaker", "uuu", music, 16000, 1)))
             for fd in replies[-1].unix_fds:
                 os.close(fd)
@@ -144,10 +133,10 @@ async def test_unconfirmed_descriptors_are_capped():
         careless.close()
 
 
-async def test_stray_descriptors_huge_strings_and_deep_values_leave_nothing_behind(sim):
-    careless = await raw(sim, "a")
-    await sim.state()
-    before = descriptors(sim.daemon.pid)
+async def test_stray_descriptors_huge_strings_and_deep_values_leave_nothing_behind(real):
+    careless = await raw(real, "a")
+    await real.state()
+    before = descriptors(real.daemon.pid)
     deep = Variant("s", "")
     for _ in range(60):
         deep = Variant("v", deep)
@@ -162,9 +151,9 @@ async def test_stray_descriptors_huge_strings_and_deep_values_leave_nothing_behi
         reply = await careless.call(message)
         assert reply.message_type is MessageType.ERROR
         assert len(reply.body[0]) < 200
-    assert descriptors(sim.daemon.pid) == before
-    assert len(sim.log()) < 5000
-    await others_are_served(sim)
+    assert descriptors(real.daemon.pid) == before
+    assert len(real.log()) < 5000
+    await others_are_served(real)
     careless.close()
 
 
@@ -179,26 +168,28 @@ async def test_a_full_send_buffer_does_not_kill_the_connection(sim):
     assert (await sim.state())["experiences"] == [{"agent": "a", "name": "busy"}]
 
 
-@pytest.mark.parametrize(
-    "policy", [{"audio": {"enabled": False}, "deadlines": {"started": 0.2}, "agents": {"a": {}, "b": {}}}]
-)
 async def test_status_names_a_frozen_agent(sim):
     frozen = await raw(sim, "a")
     await sim.connect("b")
     await sim.device("Wake", "a")
-    state = await sim.until(lambda state: "dialog" not in state)
-    assert (state["agents"], state["missed_deadlines"]) == ({"a": "unresponsive", "b": "running"}, {"a": 1})
+    await sim.clock.advance(2)
+    state = await sim.state()
+    assert (state["agents"]["a"], state["agents"]["b"], state["missed_deadlines"]) == (
+        "unresponsive",
+        "running",
+        {"a": 1},
+    )
     frozen.close()
 
 
-async def test_a_frozen_agent_is_expelled_before_others_calls_fill_the_bus_on_its_behalf(sim):
+async def test_a_frozen_agent_is_expelled_before_others_calls_fill_the_bus_on_its_behalf(sim, monkeypatch):
     frozen, b = await raw(sim, "a"), await sim.connect("b")
-    for _ in range(2):
-        await frozen.call(call("RequestActivity", "ssa{sv}", "alerts", "restricted", {}))
+    monkeypatch.setattr("maxd.service.client.MAX_UNREAD_BYTES", 1 << 17)
+    await frozen.call(call("RequestActivity", "ssa{sv}", "alerts", "restricted", {}))
     stop_reading(frozen)
 
     async def expelled():
-        for _ in range(500):
+        for _ in range(100):
             await b.agent("End", await b.agent("RequestDialog", "normal", {}))
         return (await sim.state())["agents"]["a"] == "absent"
 

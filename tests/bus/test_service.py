@@ -16,6 +16,7 @@ from dbus_fast.aio import MessageBus
 from maxd import errors
 from maxd.bus.interfaces import AGENT1, DEVICE1, NAME, PATH, methods, signals
 from maxd.testing import simulate, until
+from tests.floor.conftest import make_startable
 from tests.support import NO_AUDIO
 
 AS_NOBODY = """
@@ -98,14 +99,12 @@ async def test_signals_reach_only_the_owner_and_come_before_the_reply(sim):
     bus.disconnect()
 
 
-@pytest.mark.parametrize("policy", [{"audio": NO_AUDIO, "deadlines": {"started": 0.5}, "agents": {"a": {}, "b": {}}}])
 async def test_a_daemon_that_was_held_up_tells_of_what_it_missed_in_order(sim):
     a, b = await sim.connect("a"), await sim.connect("b")
     await a.agent("RequestDialog", "normal", {})
     await b.agent("PostEvent", 1, {})
-    sim.daemon.send_signal(signal.SIGSTOP)
-    await asyncio.sleep(1.1)  # past the dialog's deadline, and that of the event which follows it
-    sim.daemon.send_signal(signal.SIGCONT)
+    sim.clock.now += 5  # past the dialog's deadline, and that of the event which follows it
+    await sim.clock.advance(0)
     await until(lambda: len(b.signals) == 2)
     assert [name for name, _ in b.signals] == ["DialogStarted", "Ended"]
 
@@ -156,21 +155,21 @@ async def test_introspection_lists_everything(sim):
     bus.disconnect()
 
 
-async def test_reload_keeps_what_it_does_not_concern(sim, policy):
-    a, b = await sim.connect("a"), await sim.connect("b")
+async def test_reload_keeps_what_it_does_not_concern(real, policy):
+    a, b = await real.connect("a"), await real.connect("b")
     music, *_ = await a.agent("RequestActivity", "content", "restricted", {})
     alarm, *_ = await b.agent("RequestActivity", "alerts", "restricted", {})
-    sim.policy_file.write_text("agents:\n  a:\n    wakewords: alexa\n")
+    real.policy_file.write_text("agents:\n  a:\n    wakewords: alexa\n")
     with pytest.raises(errors.InvalidPolicy, match=r"policy.yaml:3: .*did you mean wake_words"):
-        await sim.device("Reload")
-    assert len((await sim.state())["activities"]) == 2
+        await real.device("Reload")
+    assert len((await real.state())["activities"]) == 2
 
-    sim.write_policy(policy | {"agents": {"a": {}, "new": {}}})
-    sim.daemon.send_signal(signal.SIGHUP)
+    real.write_policy(policy | {"agents": {"a": {}, "new": {}}})
+    real.daemon.send_signal(signal.SIGHUP)
     assert await b.signal("Ended") == [alarm, "policy"]
     await b.signal("Deregistered")
-    await sim.connect("new")
-    assert [activity["id"] for activity in (await sim.state())["activities"]] == [music]
+    await real.connect("new")
+    assert [activity["id"] for activity in (await real.state())["activities"]] == [music]
 
 
 async def test_the_log_gives_the_reason_for_each_grant_refusal_and_end(sim):
@@ -180,16 +179,15 @@ async def test_the_log_gives_the_reason_for_each_grant_refusal_and_end(sim):
         await b.agent("RequestDialog", "normal", {})
     await a.agent("Speak", dialog)
     await b.agent("RequestDialog", "normal", {})
-    await until(lambda: "event=granted agent=b" in sim.log())
     for reason in ("the floor was free", "cannot interrupt a dialog that is started", "reason=barge_in"):
         assert reason in sim.log()
 
 
-async def test_a_second_daemon_says_so_and_the_control_process_has_no_numpy(sim):
-    second = sim.spawn("second", sys.executable, "-m", "maxd", "run", "--config", sim.policy_file)
+async def test_a_second_daemon_says_so_and_the_control_process_has_no_numpy(real):
+    second = real.spawn("second", sys.executable, "-m", "maxd", "run", "--config", real.policy_file)
     assert await asyncio.to_thread(second.wait) == 1
-    assert sim.log("second") == "Error: maxd is already running on this bus\n"
-    with open(f"/proc/{sim.daemon.pid}/maps") as maps:  # noqa: PTH123
+    assert real.log("second") == "Error: maxd is already running on this bus\n"
+    with open(f"/proc/{real.daemon.pid}/maps") as maps:  # noqa: PTH123
         assert "numpy" not in maps.read()
 
 
@@ -205,10 +203,17 @@ async def test_a_stream_goes_to_the_call_that_asked_for_it():
             assert (nothing, stream.send(b"\0\0")) == (None, 2)
 
 
-async def test_deadlines_pass_when_the_log_cannot_be_written():
-    async with simulate({"audio": {"enabled": False}, "deadlines": {"started": 0.2}, "agents": {"a": {}}}) as sim:
-        a = await sim.connect("a")
-        await until(lambda: "event=registered" in sim.log())
-        resource.prlimit(sim.daemon.pid, resource.RLIMIT_FSIZE, (0, 0))  # as on a full disk
-        dialog = await a.agent("RequestDialog", "normal", {})
-        assert await a.signal("Ended") == [dialog, "deadline"]
+@pytest.mark.parametrize("policy", [{"audio": NO_AUDIO, "deadlines": {"launch": 0.2}, "agents": {"shop": {}}}])
+async def test_launches_and_deadlines_go_on_when_the_log_cannot_be_written(real):
+    await make_startable(real, "shop", f"/bin/sh -c 'touch {real.folder}/launched; sleep 5'")
+    resource.prlimit(real.daemon.pid, resource.RLIMIT_FSIZE, (0, 0))  # as on a full disk
+    await real.device("Wake", "shop")
+    await until((real.folder / "launched").exists)
+    await real.until(lambda state: "dialog" not in state)
+
+
+def test_a_log_that_nobody_reads_holds_nothing_up():
+    code = "import structlog; from maxd.daemon import logs; logs.configure(verbose=False)\n"
+    code += "for n in range(2000): structlog.get_logger().info(f'event{n}', text='x' * 9000)"
+    with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE) as process:
+        assert process.wait(60) == 0

@@ -5,6 +5,7 @@ import pytest
 
 from maxd.sdk import Agent
 from maxd.testing import simulate, until
+from tests.inprocess import in_process
 from tests.support import NO_AUDIO, PATIENT
 
 EVERYTHING = dict.fromkeys(["audio", "text", "intent", "result", "history", "data"], "always")
@@ -35,12 +36,14 @@ def changes():
 @pytest.fixture
 def policy(changes):
     agents = {id: {} for id in ("host", "shop", "pay", "bank", "vault", "asker")}
-    return {"audio": NO_AUDIO, "deadlines": PATIENT, "sharing": {"trust": EVERYTHING}, "agents": agents} | changes
+    return {"audio": NO_AUDIO, "sharing": {"trust": EVERYTHING}, "agents": agents} | changes
 
 
 @pytest.fixture
 async def sim(policy):
-    async with simulate(policy) as simulation:
+    """Sound needs real time, and so a daemon of its own."""
+    device = in_process(policy) if policy["audio"] == NO_AUDIO else simulate({"deadlines": PATIENT} | policy)
+    async with device as simulation:
         yield simulation
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from maxd import errors
-from maxd.focus.floor import MAX_DEPTH
+from maxd.focus.machine import MAX_DEPTH
 from maxd.sdk import ClaimEnded, Decline, Outcome, Request
 from maxd.testing import until
 from tests.floor.conftest import holder, make_startable
@@ -64,7 +64,6 @@ async def test_a_delegate_gets_the_layers_that_it_takes_and_gives_a_result_back(
         assert (await dialog.delegate(APPLES, to="shop")).kind == "no_common_layer"
 
 
-@pytest.mark.parametrize("changes", [{"deadlines": PATIENT | {"started": 1}}])
 async def test_the_next_is_tried_after_a_decline_silence_or_death(sim, start):
     async def report(dialog, request):
         return request.tried
@@ -75,6 +74,7 @@ async def test_the_next_is_tried_after_a_decline_silence_or_death(sim, start):
     silent, dying = await sim.connect(), await sim.connect()
     for peer, id in ((silent, "pay"), (dying, "bank")):
         await peer.agent("Register", id, {"layers": ["text"]})
+    silent.on_signal = lambda name, _: name == "DialogStarted" and host.spawn(sim.clock.advance(2))
     dying.on_signal = lambda *_: dying.close()
     async with host.dialog() as dialog:
         outcome = await dialog.delegate(APPLES, to=["asker", "shop", "pay", "bank", "vault"])
@@ -185,7 +185,11 @@ async def test_music_stays_ducked_and_audio_follows_the_floor(sim, start):
         got["request"] = await dialog.request_audio()
         await dialog.start_listening()
         await sim.room.say(np.concatenate([tone(0.3, 1200), np.zeros(4000)]))
-        got["answer"] = await anext(dialog.microphone())
+        got["answer"] = b""
+        async for chunk in dialog.microphone():
+            got["answer"] += chunk
+            if strength(floats(got["answer"]), 1200) > 0.2:
+                break
 
     host = await sim.connect("host")
     await start("shop", on_request=listen_in, layers=["audio"])
@@ -194,7 +198,9 @@ async def test_music_stays_ducked_and_audio_follows_the_floor(sim, start):
     microphone = await host.agent("OpenMicrophone", dialog)
     await until(lambda: near(sim.room.level, 0.05))
     await sim.room.say(np.concatenate([tone(0.3, 800), np.zeros(4000)]))
-    heard = await read(microphone, 0.5)
+    heard = b""
+    while strength(floats(heard), 800) <= 0.2:
+        heard += await read(microphone, 0.05)
     with sim.room.recording() as recording:
         await host.agent("Delegate", dialog, {"to": ["shop"], "audio": True})
         assert (await host.signal("FloorReturned"))[1]["outcome"] == "finished"
@@ -241,8 +247,11 @@ async def test_events_interrupt_only_above_the_dialogs_level(sim, start):
         async with host.dialog() as dialog:
             await dialog.think()
             waiting = [asyncio.create_task(announce(shop, level)) for level in (2, 5)]
+            impatient = asyncio.create_task(announce(shop, 3, wait=5))
+            await until(lambda: len(sim.parts.engine.state.waiting) == 3)
+            await sim.clock.advance(5)
             with pytest.raises(ClaimEnded, match="deadline"):
-                await announce(shop, 3, wait=0.2)
+                await impatient
             assert spoken == []
             waiting.append(asyncio.create_task(announce(pay, 9)))
             await asyncio.sleep(30)
@@ -252,6 +261,7 @@ async def test_events_interrupt_only_above_the_dialogs_level(sim, start):
 
 
 ON_DEMAND = """
+import asyncio
 import sys
 from pathlib import Path
 from maxd.sdk import Agent
@@ -264,8 +274,13 @@ async def serve(dialog, request):
 
 @agent.on_dialog
 async def converse(dialog):
+    while not Path(sys.argv[1]).with_name("said").exists():
+        await asyncio.sleep(0.02)
     await dialog.start_listening()
-    Path(sys.argv[1]).write_bytes(await anext(dialog.microphone()))
+    heard = b""
+    async for chunk in dialog.microphone():
+        Path(sys.argv[1] + ".new").write_bytes(heard := heard + chunk)
+        Path(sys.argv[1] + ".new").replace(sys.argv[1])
 
 agent.run()
 Path(sys.argv[1]).write_text("exited")
@@ -275,7 +290,7 @@ Path(sys.argv[1]).write_text("exited")
 @pytest.mark.parametrize("changes", [{"audio": {"chime": False}, "deadlines": PATIENT | {"launch": 60}}])
 async def test_an_agent_is_launched_and_terminated_and_loses_nothing(sim, start):
     script, output = sim.folder / "shop.py", sim.folder / "output"
-    script.write_text(f"import time; time.sleep(1)\n{ON_DEMAND}")
+    script.write_text(ON_DEMAND)
     await make_startable(sim, "shop", f"{sys.executable} {script} {output}")
     await make_startable(sim, "pay", "/bin/false")
     host, bank = await start("host"), await start("bank")
@@ -289,8 +304,8 @@ async def test_an_agent_is_launched_and_terminated_and_loses_nothing(sim, start)
 
     await sim.device("Wake", "shop")
     await sim.room.say(tone(0.3, 800))
-    await until(lambda: len(output.read_bytes()) > 100)
-    assert strength(floats(output.read_bytes()), 800) > 0.2
+    (sim.folder / "said").touch()
+    await until(lambda: strength(floats(output.read_bytes()), 800) > 0.2)
     await sim.device("TerminateAgent", "shop")
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from maxd import errors
 from maxd.sdk import Outcome, Request
+from maxd.testing import until
 
 ORDERS = {"intents": {"order": ["order a pizza", "get me a pizza", "I want a pizza delivered"]}}
 PIZZA = "order a pizza"
@@ -35,10 +36,10 @@ async def test_a_request_goes_to_the_routers_choice(start):
 
 
 async def test_the_best_bid_wins_and_silent_ones_are_waited_for_together(sim, start):
-    both_asked = asyncio.Barrier(2)
+    silent = []
 
     async def never(request):
-        await both_asked.wait()
+        silent.append(request)
         await asyncio.Event().wait()
 
     host = await start("host")
@@ -50,9 +51,12 @@ async def test_the_best_bid_wins_and_silent_ones_are_waited_for_together(sim, st
         ("asker", never),
     ):
         await start(id, manifest=ORDERS, on_bid=bid)
-    assert ids(await host.select(PIZZA))[:2] == ["pay", "shop"]
-    assert both_asked.n_waiting == 0
-    assert "bank" not in ids(await host.select(PIZZA))
+    selecting = asyncio.create_task(host.select(PIZZA))
+    await until(lambda: len(silent) == 2)
+    await until(lambda: len(sim.parts.questions._open) == 2)
+    await sim.clock.advance(2)
+    assert ids(await selecting)[:2] == ["pay", "shop"]
+    assert "bank" not in ids(await selecting)
 
 
 async def test_text_goes_only_to_bidders_that_the_asker_may_share_it_with(sim, start, policy):
@@ -83,6 +87,7 @@ async def test_the_agent_that_asked_to_continue_is_first(start):
     host, shop = await start("host"), await start("shop", manifest=ORDERS)
     async with shop.dialog() as dialog:
         await dialog.note("agent", "Which size?", next_agent="shop")
+        await dialog.start_speaking()
     assert [(choice["id"], choice["reason"]) for choice in await host.select("large")] == [
         ("shop", "asked to continue")
     ]
@@ -94,4 +99,31 @@ async def test_select_tells_nothing_of_a_reply_that_the_caller_may_not_see(sim, 
     bank, shop = await start("bank"), await start("shop", manifest=ORDERS | {"reply_patterns": "overdrawn"})
     async with bank.dialog() as dialog:
         await dialog.note("agent", "You are overdrawn.")
+        await dialog.start_speaking()
     assert ids(await shop.select("hmm")) == chosen
+
+
+@pytest.mark.parametrize(("history", "outcome"), [("always", "finished"), ("never", "no_candidate")])
+async def test_an_agent_is_not_chosen_by_a_reply_that_it_may_not_see(sim, start, policy, history, outcome):
+    async def serve(dialog, request):
+        pass
+
+    await sim.reload(policy | {"sharing": {"trust": {"history": history, "text": "always"}}})
+    bank = await start("bank")
+    await start("shop", manifest={"reply_patterns": "overdrawn"}, on_request=serve)
+    async with bank.dialog() as dialog:
+        await dialog.note("agent", "You are overdrawn.")
+        await dialog.start_speaking()
+        assert (await dialog.delegate(Request("hmm"))).kind == outcome
+
+
+async def test_notes_in_a_dialog_that_nobody_heard_neither_claim_the_next_request_nor_push_others_out(start):
+    host, shop = await start("host"), await start("shop", manifest=ORDERS)
+    async with host.dialog() as dialog:
+        await dialog.note("user", "hello")
+    await host.grants()
+    async with shop.dialog() as dialog:
+        for _ in range(50):
+            await dialog.note("agent", "Which size?", next_agent="shop")
+    assert await host.select("large") == []
+    assert [line["agent"] for line in await host.history("p")] == ["host"] + ["shop"] * 40

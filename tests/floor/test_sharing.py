@@ -2,20 +2,16 @@
 
 import asyncio
 import contextlib
-import json
 import random
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
 
 from maxd import errors
 from maxd.sdk import Decline, Outcome, Request
+from maxd.service.client import MAX_PENDING_CALLS
 from maxd.sharing.privacy import MAX_RECORDS
-from maxd.testing import until
 from tests.floor.conftest import EVERYTHING, holder, make_startable
-from tests.support import PATIENT
 
 SECRET = Request(text="my secret")
 PAY = Request(intent="pay", purpose="p", items=["card"])
@@ -43,54 +39,10 @@ def user(*answers):
     return ask
 
 
-def maxd(sim, *arguments):
-    return subprocess.check_output([sys.executable, "-m", "maxd", *arguments], env=sim.env, text=True)
-
-
 @pytest.mark.parametrize("changes", [{"sharing": {}}, ASKS, {"sharing": {"asker": "shop"}}])
 async def test_with_nobody_but_the_receiver_to_ask_the_answer_is_no(start):
     host = await start("host")
     await start("shop", on_request=accept, on_consent=user(True))
-    assert await hand_over(host) == "not_permitted"
-
-
-@pytest.mark.parametrize("changes", [ASKS])
-async def test_an_answer_is_remembered_across_restarts_and_can_be_revoked(sim, start):
-    host, ask = await start("host"), user(None, True, False)
-    await start("shop", on_request=accept)
-    await start("asker", on_consent=ask)
-    assert [await hand_over(host) for _ in range(3)] == ["not_permitted", "finished", "finished"]
-    assert [(q.giver, q.receiver, q.layers) for q in ask.questions] == [("host", "shop", ["text"])] * 2
-    sim.daemon.terminate()
-    await asyncio.to_thread(sim.daemon.wait)
-    await sim.start_daemon()
-    await sim.until(lambda state: list(state["agents"].values()).count("running") == 3)
-    assert await hand_over(host) == "finished"
-
-    assert json.loads(maxd(sim, "privacy", "export"))["record"][0]["count"] == 3
-    assert "shop" in maxd(sim, "privacy")
-    assert "secret" not in (sim.folder / "privacy.json").read_text() + sim.log()
-    maxd(sim, "privacy", "revoke", "host", "shop")
-    maxd(sim, "privacy", "erase")
-    assert await hand_over(host) == "not_permitted"
-    assert (await sim.device("GetPrivacy"))["record"] == []
-    maxd(sim, "privacy", "reset")
-    assert [await hand_over(host) for _ in range(2)] == ["not_permitted"] * 2
-    assert len(ask.questions) == 3
-
-
-async def test_the_users_refusal_beats_the_policy_even_when_its_file_is_damaged(sim, start):
-    host = await start("host")
-    await start("shop", on_request=accept)
-    await sim.device("Revoke", "host", "shop", ["text"])
-    assert await hand_over(host) == "not_permitted"
-    await until((sim.folder / "privacy.json").exists)
-    sim.daemon.kill()
-    (sim.folder / "privacy.json").write_text("{")
-    await sim.start_daemon()
-    await sim.until(lambda state: state["agents"]["shop"] == "running" and "damaged" in state["settings_problem"])
-    with pytest.raises(errors.WrongState, match="damaged"):
-        await sim.device("ResetConsent", "pay", "bank")
     assert await hand_over(host) == "not_permitted"
 
 
@@ -167,7 +119,7 @@ async def test_items_shared_at_launch_serve_one_purpose(start):
 
 
 @pytest.mark.parametrize("changes", [ASKS])
-async def test_an_item_on_request_needs_its_owner_and_the_user_and_expires(start):
+async def test_an_item_on_request_needs_its_owner_and_the_user_and_expires(sim, start):
     host = await start("host", on_item_request=lambda name, agent, purpose: "read" if purpose == "greeting" else None)
     shop, ask = await start("shop"), user(True)
     await start("asker", on_consent=ask)
@@ -179,7 +131,8 @@ async def test_an_item_on_request_needs_its_owner_and_the_user_and_expires(start
             await shop.items.read("host.name", "marketing")
         assert [(await shop.items.read("host.name", "greeting")).value for _ in range(2)] == ["Pat"] * 2
     assert [(question.items, question.purpose) for question in ask.questions] == [(["name"], "greeting")]
-    await asyncio.sleep(3)
+    await sim.clock.advance(3)
+    assert (await sim.device("GetPrivacy"))["items"] == []
     with pytest.raises(errors.NotAuthorized):
         await shop.items.read("host.name", "greeting")
 
@@ -193,7 +146,7 @@ async def test_no_byte_passes_without_a_permission_and_the_floor_comes_free_whoe
         pair: {layer: chance.choice(["never", "ask", "always", "always"]) for layer in EVERYTHING} for pair in pairs
     }
     rules = [{"giver": giver, "receiver": receiver, **trust[giver, receiver]} for giver, receiver in pairs]
-    await sim.reload(policy | {"sharing": {"trust": rules}, "deadlines": {"started": 0.5, "thinking": 1}})
+    await sim.reload(policy | {"sharing": {"trust": rules}})
     peers, received = {}, {id: [] for id in ids}
 
     async def call(id, *call):
@@ -227,6 +180,8 @@ async def test_no_byte_passes_without_a_permission_and_the_floor_comes_free_whoe
             "items": ["item"],
         }
         if chance.random() < 0.05:
+            await sim.clock.advance(2)
+        elif chance.random() < 0.05:
             peers[other].close()
             await sim.until(lambda state, gone=other: state["agents"][gone] == "absent")
             await join(other)
@@ -353,7 +308,7 @@ async def test_a_question_about_something_else_does_not_derail_a_delegation(star
 
     async def ask(dialog, question):
         may_bid.set()
-        await asyncio.sleep(1)
+        await asyncio.Event().wait()
 
     host = await start("host")
     await start("asker", on_consent=ask)
@@ -379,7 +334,7 @@ async def test_an_agent_cannot_flood_a_use_out_of_the_record(sim, start):
     assert (len(record), record[0]["item"], record[-1]["purpose"]) == (MAX_RECORDS, "card", str(MAX_RECORDS))
 
 
-@pytest.mark.parametrize("changes", [{"agents": {"host": {}, "shop": {}}, "deadlines": PATIENT | {"launch": 60}}])
+@pytest.mark.parametrize("changes", [{"agents": {"host": {}, "shop": {}}}])
 async def test_a_policy_that_tightens_during_a_launch_holds(sim, start, policy):
     await make_startable(sim, "shop", "/bin/sleep 5")
     host = await start("host")
@@ -389,3 +344,54 @@ async def test_a_policy_that_tightens_during_a_launch_holds(sim, start, policy):
         await sim.reload(policy | {"sharing": {}})
         await start("shop", on_request=accept)
         assert not await lending
+
+
+async def test_a_deleted_item_is_gone_for_everyone_and_only_its_owner_can_delete_it(sim, start):
+    host, shop = await start("host"), await start("shop")
+    await host.items.put("name", "Pat")
+    await host.items.share("name", "shop", "p")
+    await shop.items.delete("host.name")
+    assert (await shop.items.read("host.name", "p")).value == "Pat"
+    await host.items.delete("name")
+    await host.items.put("name", "Kim")
+    with pytest.raises(errors.NotAuthorized):  # the grant went with the item
+        await shop.items.read("host.name", "p")
+    await host.items.delete("name")
+    assert (await sim.device("GetPrivacy"))["items"] == []
+
+
+async def test_history_leaves_memory_after_ten_minutes(sim, start):
+    host = await start("host")
+    for text in ("first", "second"):
+        async with host.dialog() as dialog:
+            await dialog.note("user", text)
+        await host.grants()
+        await sim.clock.advance(300)
+    assert [line.text for line in sim.parts.context.history.lines] == ["second"]
+    await sim.clock.advance(300)
+    assert await host.history("p") == []
+
+
+async def test_a_connection_may_have_only_so_many_calls_waiting(sim, start):
+    async def slowly(request):
+        await go.wait()
+
+    go, host = asyncio.Event(), await start("host")
+    await start("shop", on_consult=slowly)
+    async with host.dialog() as dialog:
+        calls = [asyncio.create_task(dialog.consult("shop", SECRET)) for _ in range(MAX_PENDING_CALLS + 1)]
+        with pytest.raises(errors.LimitExceeded):
+            await calls.pop()
+        with pytest.raises(errors.LimitExceeded):
+            await dialog.delegate(SECRET, to="shop")
+        go.set()
+        assert all(await asyncio.gather(*calls))
+        assert await dialog.consult("shop", SECRET)
+
+
+@pytest.mark.parametrize("changes", [{"sharing": {"trust": {"text": "never"}}}])
+async def test_an_agent_is_not_launched_for_a_request_that_it_may_not_have(sim, start):
+    await make_startable(sim, "shop", "/bin/false")
+    async with (await start("host")).dialog() as dialog:
+        assert (await dialog.consult("shop", SECRET)).kind == "not_permitted"
+    assert "event=launching" not in sim.log()

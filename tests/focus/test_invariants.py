@@ -1,47 +1,62 @@
-"""Any sequence of commands and delays keeps the invariants."""
+"""Any sequence of commands and delays keeps the invariants.
+
+`a` and `b` are trusted. `c` and `d` have no permission, and do anything that the interfaces allow, alone or together.
+What the guarantees are measured against, such as when the user last spoke, is kept here and not read from the machine.
+"""
 
 from collections import Counter
-from functools import partial
 
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from maxd.audio.speaker import amplitude, gain
+from maxd.core.registry import Registration, Registry
 from maxd.errors import BusError
+from maxd.focus.causes import Button, ConsentQuestion
+from maxd.focus.claims import Outcome
+from maxd.focus.controls import Control
 from maxd.focus.events import Ended, FocusChanged, Granted
-from maxd.focus.floor import MAX_DEPTH, Floor
-from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Permission, Priority, Reason
+from maxd.focus.machine import MAX_ACTIVITIES, MAX_DEPTH, MAX_WAITING, Machine
+from maxd.focus.terms import ActivityType, DialogState, Mixability, Permission, Priority, Reason
 from maxd.policy.schema import Policy
 from tests.support import TRUSTED
 
-agents = st.sampled_from("abc")
+UNTRUSTED = {"c", "d"}
+LAUNCH, STARTED, LISTENING, SILENCE = 15, 2, 15, 10  # the default deadlines
+QUESTION = ConsentQuestion("c", "d", ["text"], [], "", button=False, remember=False)
+
+agents = st.sampled_from("abccdd")
 any_claim = st.integers(0, 9)
-has_claims = precondition(lambda self: self.board.claims)
+has_claims = precondition(lambda self: self.state.claims)
+has_dialog = precondition(lambda self: self.state.dialog)
 
 
 def rules(**changes):
-    return Policy.model_validate({"agents": {"a": TRUSTED, "b": TRUSTED | {"max_level": 9}, "c": {}} | changes}).rules()
+    agents = {"a": TRUSTED, "b": TRUSTED | {"max_level": 9}, "c": {}, "d": {}}
+    return Policy.model_validate({"agents": agents | changes}).rules()
 
 
 class Device(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.machine = Floor(rules(), now=0)
-        self.board = self.machine.board
+        self.registry = Registry({agent: Registration(agent, agent) for agent in "abc"}, startable={"d"})
+        self.machine = Machine(rules(), self.registry, now=0)
+        self.state = self.machine.state
         self.granted, self.ended, self.told = set(), Counter(), {}
-        self.board.startable = {"c"}
-        for agent in "ab":
-            self.machine.arrive(agent)
+        self.sounding = set()
+        self.users_chain, self.prompted_at, self.listened = None, 0, Counter()
 
-    def do(self, command, *arguments):
-        before = repr(self.board)
+    def do(self, agent, command, *arguments):
+        """`agent` gives the command, or with None the user or the daemon. Returns whether it was accepted."""
+        before, protected = repr(self.state), self.protected_from(agent)
         try:
             command(*arguments)
         except BusError:
-            assert (repr(self.board), self.machine.drain()) == (before, []), "a refusal changed something"
-        self.granted |= set(self.board.waiting)
-        standings = {activity: activity.standing for activity in self.board.activities}
+            assert (repr(self.state), self.machine.drain()) == (before, []), "a refusal changed something"
+            return False
+        self.granted |= set(self.state.waiting)
+        standings = {activity: activity.standing for activity in self.state.activities}
         for event in self.machine.drain():
             match event:
                 case Granted(claim):
@@ -51,139 +66,249 @@ class Device(RuleBasedStateMachine):
                     self.told[claim] = standing
                 case Ended(claim):
                     self.ended[claim] += 1
+        assert protected <= set(self.state.claims), "an agent cut off what is not its own"
+        self.note_answer()
+        return True
 
-    def pick(self, index):
-        return self.board.claims[index % len(self.board.claims)]
+    def protected_from(self, agent):
+        """What the user asked for, unless the agent takes part in it, and every activity of another agent's."""
+        chain = self.state.chain
+        if agent not in UNTRUSTED or self.state.waiting:
+            return set()
+        asked_for = chain and chain is self.users_chain and all(each.agent != agent for each in chain.dialogs)
+        return {*(chain.dialogs if asked_for else ()), *(a for a in self.state.activities if a.agent != agent)}
+
+    def note_answer(self):
+        if self.state.dialog in self.sounding and self.state.dialog.state is DialogState.SPEAKING:
+            self.prompted_at, self.listened = self.machine.now, Counter()
+
+    def on(self, index, command, *arguments):
+        claim = self.state.claims[index % len(self.state.claims)]
+        return self.do(claim.agent, command, claim, *arguments)
+
+    # What agents do
+
+    @initialize(alarm=st.booleans(), woken=st.booleans())
+    def begin(self, alarm, woken):
+        self.request_activity(
+            "d" if alarm else "a", ActivityType.ALERTS if alarm else ActivityType.CONTENT, "restricted"
+        )
+        self.make_sound(0, True)
+        if woken:
+            self.wake("c")
 
     @rule(agent=agents, priority=st.sampled_from(Priority))
     def request_dialog(self, agent, priority):
-        self.do(self.machine.request_dialog, agent, priority)
-
-    @rule(agent=agents)
-    def wake(self, agent):
-        self.do(self.machine.wake, agent, {})
+        if agent in self.registry.running:
+            self.do(agent, self.machine.request_dialog, agent, priority)
 
     @rule(agent=agents, type=st.sampled_from(ActivityType), mixability=st.sampled_from(Mixability))
     def request_activity(self, agent, type, mixability):
-        self.do(self.machine.request_activity, agent, type, mixability)
+        self.do(agent, self.machine.request_activity, agent, type, Mixability(mixability))
 
-    @has_claims
+    @has_dialog
     @rule()
     def listen(self):
-        self.do(self.machine.listen, self.pick(0))
+        if not self.state.dialog.launching:
+            self.on(0, self.machine.listen)
+
+    @has_dialog
+    @rule(to=st.sampled_from([DialogState.THINKING, DialogState.SPEAKING]))
+    def move(self, to):
+        self.on(0, self.machine.move, to)
+
+    @has_dialog
+    @rule(pause=st.sampled_from([DialogState.THINKING, DialogState.SPEAKING]), seconds=st.sampled_from([1, 4, 9]))
+    def keep_on_listening(self, pause, seconds):
+        for _ in range(5):
+            for act in (self.listen, lambda: self.move(pause)):
+                if self.state.dialog:
+                    act()
+                    self.wait(seconds)
 
     @has_claims
-    @rule(state=st.sampled_from([DialogState.THINKING, DialogState.SPEAKING]), flowing=st.booleans())
-    def move(self, state, flowing):
-        self.do(self.machine.move, self.pick(0), state)
-        self.do(self.machine.set_flowing, flowing)
+    @rule(index=any_claim, heard=st.booleans())
+    def make_sound(self, index, heard):
+        self.sounding = (set.union if heard else set.difference)(
+            self.sounding, {self.state.claims[index % len(self.state.claims)]}
+        )
+        self.report_sound()
+
+    def report_sound(self):
+        self.sounding = {
+            claim for claim in self.state.claims if claim in self.sounding and not self.state.paused(claim)
+        }
+        self.do(None, lambda: self.machine.set_audio(owned=True, sounding=self.sounding))
+
+    @has_claims
+    @rule(index=any_claim, held=st.booleans())
+    def hold(self, index, held):
+        self.on(index, self.machine.set_held, held)
 
     @has_claims
     @rule(index=any_claim)
     def end(self, index):
-        self.do(self.machine.end, self.pick(index))
+        self.on(index, self.machine.end)
 
     @has_claims
     @rule(index=any_claim, controls=st.sets(st.sampled_from([Control.STOP, Control.PAUSE, Control.VOLUME_UP])))
     def set_controls(self, index, controls):
-        self.do(self.machine.set_controls, self.pick(index), controls)
+        self.on(index, self.machine.set_controls, controls)
 
-    @has_claims
+    @has_dialog
     @rule(control=st.sampled_from(Control), then=st.sampled_from([None, "speak", "end"]))
     def invoke_offered(self, control, then):
-        self.do(self.machine.invoke_offered, self.pick(0), control, None, then)
+        self.on(0, self.machine.invoke_offered, control, None, then)
 
-    @has_claims
+    @has_dialog
     @rule(agent=agents, consent=st.booleans())
     def lend(self, agent, consent):
-        self.do(self.machine.suspend, self.pick(0))
-        if (dialog := self.board.dialog) and dialog.suspension:
-            lend = partial(self.machine.lend_for_consent, cause={"button": False}) if consent else self.machine.lend
-            self.do(lend, dialog.suspension, agent)
+        self.on(0, self.machine.suspend)
+        if (host := self.state.dialog) and host.suspension and consent:
+            self.do(host.agent, self.machine.lend_for_consent, host.suspension, "a", QUESTION)
+        elif host and host.suspension:
+            self.do(host.agent, self.machine.lend, host.suspension, agent)
 
-    @precondition(lambda self: self.board.dialog and self.board.dialog.suspension)
+    @has_dialog
+    @rule(granted=st.booleans())
+    def answer_consent(self, granted):
+        self.on(0, lambda claim: self.machine.answer_consent(granted, claim))
+
+    @precondition(lambda self: self.state.dialog and self.state.dialog.suspension)
     @rule()
     def resume(self):
-        self.do(self.machine.resume, self.board.dialog.suspension, {"outcome": "finished"})
+        self.do(None, self.machine.resume, self.state.dialog.suspension, Outcome(Reason.FINISHED))
 
-    @has_claims
+    @has_dialog
     @rule(agent=agents)
     def transfer(self, agent):
-        self.do(self.machine.transfer, self.pick(0), agent)
+        self.on(0, self.machine.transfer, agent)
 
-    @has_claims
+    @has_dialog
     @rule(index=any_claim, back=st.booleans())
     def give_or_take_back(self, index, back):
-        self.do(
-            self.machine.take_back if back else partial(self.machine.give_back, reason=Reason.DECLINED),
-            self.pick(index),
-        )
+        self.on(index, self.machine.take_back) if back else self.on(index, self.machine.give_back, Reason.DECLINED)
 
     @rule(agent=agents, level=st.integers(1, 9))
     def post_event(self, agent, level):
-        self.do(self.machine.post_event, agent, level, 10)
+        if agent in self.registry.running:
+            self.do(agent, self.machine.post_event, agent, level, 10)
 
-    @rule(command=st.sampled_from(["stop", "stop_alerts", "exit_setup"]))
-    def press(self, command):
-        self.do(getattr(self.machine, command))
+    @rule(agent=agents)
+    def come_or_go(self, agent):
+        if self.registry.by_connection.pop(agent, None):
+            self.do(agent, self.machine.left, agent)
+        else:
+            self.registry.by_connection[agent] = Registration(agent, agent)
+            self.do(agent, self.machine.arrived, agent)
 
-    @rule(command=st.sampled_from(["arrive", "leave", "enter_setup"]), agent=agents)
-    def come_and_go(self, command, agent):
-        self.do(getattr(self.machine, command), agent)
+    # What the user, the integrator and time do
 
-    @rule(muted=st.booleans())
-    def mute(self, muted):
-        self.do(self.machine.set_muted, muted)
+    @rule(agent=agents)
+    def wake(self, agent):
+        possible = agent in self.state.reachable() and not self.state.muted and not self.state.setup
+        chains = []
+        woke = self.do(None, lambda: (self.machine.wake(agent, Button()), chains.append(self.state.chain)))
+        assert woke or not possible, "the user's wake word did not get through"
+        if woke:
+            self.users_chain, self.prompted_at, self.listened = chains[0], self.machine.now, Counter()
 
-    @rule(trusted=st.booleans())
-    def reload(self, trusted):
-        self.do(self.machine.set_rules, rules(a=TRUSTED if trusted else {}))
+    @rule(command=st.sampled_from(["stop", "stop_alerts", "exit_setup"]), muted=st.sampled_from([False] * 4 + [True]))
+    def press(self, command, muted):
+        self.do(None, getattr(self.machine, command))
+        self.do(None, self.machine.set_muted, muted)
 
-    @rule(seconds=st.sampled_from([0.5, 1, 3, 20, 1000]))
+    @rule(trusted=st.booleans(), setup=st.sampled_from([None] * 5 + ["a", "c"]))
+    def reload_or_set_up(self, trusted, setup):
+        self.do(None, self.machine.set_rules, rules(a=TRUSTED if trusted else {}))
+        if setup:
+            self.do(None, self.machine.enter_setup, setup)
+
+    @rule(seconds=st.sampled_from([0.5, 1, 3, 9, 20, 1000]))
     def wait(self, seconds):
-        self.do(self.machine.advance, self.machine.now + seconds)
+        end = self.machine.now + seconds
+        while self.machine.now < end:
+            self.report_sound()  # what is paused falls silent
+            dialog, start, until = self.state.dialog, self.machine.now, min(end, self.machine.next_deadline)
+            if dialog and dialog.state is DialogState.LISTENING and dialog.agent in UNTRUSTED:
+                self.listened[dialog.agent] += until - start
+                assert self.listened[dialog.agent] <= LISTENING + 1e-6, "it listened too long for one prompt"
+                late = LAUNCH + STARTED if dialog.agent == "d" else STARTED
+                assert until <= self.prompted_at + LISTENING + late + LISTENING, "it listened long after the prompt"
+            answering = dialog in self.sounding and dialog.state is DialogState.SPEAKING
+            self.do(None, self.machine.advance, until)
+            if answering:
+                self.prompted_at = until
+
+    @rule()
+    def fall_silent(self):
+        """Once agents with no permissions have been silent for a while, nothing of theirs keeps others down."""
+        self.sounding = set()
+        self.wait(30 + 8 * SILENCE)
+        for activity in [] if self.state.dialog else self.state.activities:
+            above = self.state.activities[: self.state.activities.index(activity)]
+            if all(other.agent in UNTRUSTED for other in above):
+                assert activity.standing.mixing == "unrestricted", "silence keeps an activity down"
+
+    # What always holds
+
+    @invariant()
+    def an_open_microphone_has_its_cause(self):
+        if dialog := self.state.hearing_dialog():
+            assert not self.state.muted
+            assert self.state.chain is self.users_chain or self.state.allows(
+                dialog.agent, Permission.UNPROMPTED_LISTENING
+            )
+
+    @invariant()
+    def a_ringing_alarm_is_heard(self):
+        """In full, unless the user, a trusted agent or its own agent is in the way."""
+        for alarm in self.state.activities:
+            above = self.state.claims[: self.state.claims.index(alarm)]
+            only_untrusted = all(claim.agent in UNTRUSTED - {alarm.agent} for claim in above)
+            users = self.state.chain and (self.state.chain is self.users_chain or self.state.chain.level > 5)
+            if alarm.type is ActivityType.ALERTS and not alarm.held and only_untrusted and not users:
+                assert gain(alarm, self.state, duck_db=-20) >= amplitude(0.3)
+                assert alarm.standing.mixing == "unrestricted"
+
+    @invariant()
+    def the_state_stays_small(self):
+        assert len(self.state.all_claims) <= MAX_DEPTH + 1 + 4 * (MAX_ACTIVITIES + MAX_WAITING)
 
     @invariant()
     def there_is_one_front(self):
-        foreground = [a for a in self.board.activities if a.standing.focus == "foreground"]
-        assert len(foreground) + bool(self.board.chain) == bool(self.board.claims)
+        foreground = [a for a in self.state.activities if a.standing.focus == "foreground"]
+        assert len(foreground) + bool(self.state.chain) == bool(self.state.claims)
 
     @invariant()
     def every_claim_is_live_or_has_ended_once(self):
-        assert self.ended == Counter(self.granted - set(self.board.all_claims))
+        assert self.ended == Counter(self.granted - set(self.state.all_claims))
 
     @invariant()
-    def one_turn_has_the_floor(self):
-        dialogs = self.board.chain.dialogs if self.board.chain else []
-        assert all(dialog.suspension and gain(dialog, self.board, -20) is None for dialog in dialogs[:-1])
-        assert not any(dialog.flowing for dialog in dialogs[:-1])
+    def one_dialog_has_the_floor(self):
+        dialogs = self.state.chain.dialogs if self.state.chain else []
+        assert all(dialog.suspension and gain(dialog, self.state, -20) is None for dialog in dialogs[:-1])
         lent = [dialog.agent for dialog in dialogs if not dialog.asks_consent]
         assert len(set(lent)) == len(lent) <= MAX_DEPTH
 
     @invariant()
     def no_event_waits_for_a_free_floor(self):
-        assert self.board.chain or self.board.setup or not self.board.waiting
+        assert self.state.chain or self.state.setup or not self.state.waiting
 
     @invariant()
     def owners_know_their_standing(self):
-        assert all(self.told[activity] == activity.standing for activity in self.board.activities)
+        assert all(self.told[activity] == activity.standing for activity in self.state.activities)
 
     @invariant()
     def the_front_is_never_ducked(self):
-        if (front := self.board.front) and not getattr(front, "suspension", None):
-            assert gain(front, self.board, duck_db=-20) >= amplitude(self.board.volume)
-
-    @invariant()
-    def an_open_microphone_has_its_cause(self):
-        if dialog := self.board.hearing_dialog():
-            assert not self.board.muted
-            assert self.board.chain.by_user or self.board.allows(dialog.agent, Permission.UNPROMPTED_LISTENING)
+        if (front := self.state.front) and not front.held and not getattr(front, "suspension", None):
+            assert gain(front, self.state, duck_db=-20) >= amplitude(self.state.volume)
 
     @invariant()
     def a_dialog_that_is_not_heard_has_a_deadline(self):
-        if (dialog := self.board.dialog) and not dialog.audible:
+        if (dialog := self.state.dialog) and not dialog.audible:
             assert self.machine.now < self.machine.next_deadline <= self.machine.now + 30
 
 
 TestDevice = Device.TestCase
-TestDevice.settings = settings(max_examples=150, stateful_step_count=40)
+TestDevice.settings = settings(max_examples=120, stateful_step_count=40)

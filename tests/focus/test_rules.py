@@ -3,44 +3,18 @@
 import pytest
 
 from maxd.errors import Denied, LimitExceeded, NotAuthorized
-from maxd.focus.events import AlertSilenced, ControlInvoked, DialogStarted, Ended, FocusChanged
-from maxd.focus.floor import Floor
-from maxd.focus.machine import MAX_ACTIVITIES, Machine
-from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Priority
-from maxd.policy.schema import Policy
-from tests.support import TRUSTED
-
-LISTENING, THINKING, SPEAKING = DialogState.LISTENING, DialogState.THINKING, DialogState.SPEAKING
-
-
-def rules(**policy):
-    return Policy.model_validate({"agents": {"a": TRUSTED, "b": TRUSTED, "plain": {}}} | policy).rules()
-
-
-def machine(**policy):
-    machine = Machine(rules(**policy), now=0)
-    for agent in machine.board.rules.actors:
-        machine.arrive(agent)
-    return machine
-
-
-def activity(m, agent, type, *controls, mixability="restricted"):
-    claim = m.request_activity(agent, ActivityType(type), Mixability(mixability))
-    m.set_controls(claim, map(Control, controls))
-    m.drain()
-    return claim
-
-
-def ends(m, until=None):
-    events = m.drain()
-    m.advance(until or m.now)
-    return [(event.claim, event.reason, event.detail) for event in events + m.drain() if isinstance(event, Ended)]
+from maxd.focus.causes import Button
+from maxd.focus.controls import Control
+from maxd.focus.events import AlertSilenced, ControlInvoked, DialogStarted, FocusChanged
+from maxd.focus.machine import MAX_ACTIVITIES
+from maxd.focus.terms import ActivityType, DialogState, Mixability, Priority
+from tests.focus.rig import LISTENING, SPEAKING, THINKING, activity, ends, machine, rules, sound
 
 
 @pytest.mark.parametrize(("state", "seconds"), [("started", 2), ("listening", 15), ("thinking", 30), ("speaking", 10)])
 def test_each_state_has_a_deadline_that_repeating_it_does_not_renew(state, seconds):
     m = machine()
-    dialog = m.move(m.wake("a", {}), DialogState(state))
+    dialog = m.move(m.wake("a", Button()), DialogState(state))
     assert ends(m, seconds - 0.1) == []
     m.move(dialog, DialogState(state))
     assert ends(m, seconds) == [(dialog, "deadline", state)]
@@ -48,22 +22,22 @@ def test_each_state_has_a_deadline_that_repeating_it_does_not_renew(state, secon
 
 def test_an_agent_can_have_its_own_deadline():
     m = machine(deadlines={"started": 5}, agents={"a": {"deadlines": {"thinking": 60}}})
-    assert [m.board.rules.actors["a"].deadlines[name] for name in ("started", "thinking")] == [5, 60]
+    assert [m.state.rules.actors["a"].deadlines[name] for name in ("started", "thinking")] == [5, 60]
 
 
 def test_flowing_speech_stops_both_clocks():
     m = machine()
-    dialog = m.move(m.wake("a", {}), SPEAKING)
-    m.set_flowing(True)
+    dialog = m.move(m.wake("a", Button()), SPEAKING)
+    sound(m, dialog)
     assert ends(m, 1000) == []
-    m.set_flowing(False)
+    sound(m)
     assert ends(m, 1009) == []
     assert ends(m, 1010) == [(dialog, "deadline", "speaking")]
 
 
 def test_moving_between_states_does_not_keep_the_floor_for_good():
     m = machine(deadlines={"dialog": 25})
-    dialog = m.wake("a", {})
+    dialog = m.wake("a", Button())
     for second, state in ((10, LISTENING), (20, THINKING)):
         m.move(dialog, state)
         assert ends(m, second) == []
@@ -73,7 +47,7 @@ def test_moving_between_states_does_not_keep_the_floor_for_good():
 
 def test_speaking_has_no_deadline_when_agents_own_their_audio():
     m = machine(audio={"enabled": False})
-    m.move(m.wake("a", {}), SPEAKING)
+    m.move(m.wake("a", Button()), SPEAKING)
     assert ends(m, 299) == []
 
 
@@ -81,19 +55,8 @@ def test_speaking_has_no_deadline_when_agents_own_their_audio():
 def test_the_user_interrupts_a_dialog_that_they_did_not_open(state):
     m = machine(barge_in={"normal": "deny", "high": "deny"})
     old = m.move(m.request_dialog("a", Priority.HIGH), state)
-    m.wake("b", {})
+    m.wake("b", Button())
     assert ends(m) == [(old, "barge_in", "")]
-
-
-def test_the_user_interrupts_a_follow_up_but_not_their_first_request():
-    m = machine(barge_in={"normal": "deny"})
-    old = m.wake("a", {})
-    m.listen(old)
-    with pytest.raises(Denied, match="listening"):
-        m.wake("b", {})
-    m.move(old, SPEAKING)
-    m.listen(old)
-    assert m.wake("b", {}) is m.board.dialog
 
 
 @pytest.mark.parametrize("how", ["deadline", "button"])
@@ -105,7 +68,7 @@ def test_a_hog_is_refused_for_a_while_but_can_still_be_woken(how):
         ends(m, m.now + 2)
     with pytest.raises(Denied, match="ask again"):
         m.request_dialog("a", Priority.NORMAL)
-    m.end(m.wake("a", {}))
+    m.end(m.wake("a", Button()))
     m.end(m.request_dialog("b", Priority.NORMAL))
     ends(m, m.now + 60)
     assert m.request_dialog("a", Priority.NORMAL)
@@ -116,7 +79,7 @@ def test_listening_needs_the_user_or_a_permission():
     dialog = m.request_dialog("plain", Priority.NORMAL)
     with pytest.raises(NotAuthorized):
         m.listen(dialog)
-    assert "volume_up" in m.listen(m.wake("plain", {}))
+    assert "volume_up" in m.listen(m.wake("plain", Button()))
 
 
 def test_stop_silences_an_alarm_and_does_not_hang_up():
@@ -141,7 +104,7 @@ def test_an_offered_control_has_no_fallback():
     m = machine()
     activity(m, "a", "content", "stop")
     alarm = activity(m, "b", "alerts", "stop")
-    dialog = m.wake("a", {})
+    dialog = m.wake("a", Button())
     m.listen(dialog)
     m.end(alarm)
     assert not m.invoke_offered(dialog, Control.STOP, None, "speak")
@@ -168,7 +131,7 @@ def test_an_alert_that_a_call_pauses_is_cued_once():
 def test_the_loser_is_told_before_the_winner():
     m = machine()
     activity(m, "a", "content")
-    m.wake("b", {})
+    m.wake("b", Button())
     assert [type(event) for event in m.drain()][-2:] == [FocusChanged, DialogStarted]
 
 
@@ -178,7 +141,7 @@ def test_activities_pause_during_recovery(everyone_reports):
     m.recover()
     music = activity(m, "a", "content")
     assert music.standing.mixing == "pause"
-    for agent in ("a", "b", "plain")[: 3 if everyone_reports else 1]:
+    for agent in ("a", "b", "plain", "other")[: 4 if everyone_reports else 1]:
         m.ready(agent)
     ends(m, 0 if everyone_reports else 1)
     assert music.standing.mixing == "unrestricted"
@@ -188,9 +151,9 @@ def test_setup_has_a_deadline():
     m = machine()
     m.enter_setup("a")
     with pytest.raises(Denied, match="set up"):
-        m.wake("b", {})
+        m.wake("b", Button())
     ends(m, 900)
-    assert m.wake("b", {})
+    assert m.wake("b", Button())
 
 
 def test_too_many_activities_evict_nothing():
@@ -198,7 +161,7 @@ def test_too_many_activities_evict_nothing():
     held = [activity(m, "a", "alerts") for _ in range(MAX_ACTIVITIES)]
     with pytest.raises(LimitExceeded):
         activity(m, "a", "alerts")
-    assert m.board.activities == held[::-1]
+    assert m.state.activities == held[::-1]
 
 
 def test_a_permission_taken_away_ends_only_what_relied_on_it():
@@ -208,28 +171,27 @@ def test_a_permission_taken_away_ends_only_what_relied_on_it():
     m.listen(dialog)
     m.set_rules(rules(agents={"a": {}}))
     assert ends(m) == [(dialog, "policy", ""), (call, "policy", "")]
-    assert m.board.claims == [music]
+    assert m.state.claims == [music]
 
 
 def test_a_bare_stop_is_armed_only_while_something_rings_thinks_or_speaks():
     m = machine()
     activity(m, "a", "content", "stop")
-    assert not m.board.armed(Control.STOP)
-    dialog = m.wake("a", {})
-    assert {state for state in DialogState if m.move(dialog, state) and m.board.armed(Control.STOP)} == {
+    assert not m.state.armed(Control.STOP)
+    dialog = m.wake("a", Button())
+    assert {state for state in DialogState if m.move(dialog, state) and m.state.armed(Control.STOP)} == {
         THINKING,
         SPEAKING,
     }
     m.end(dialog)
     activity(m, "a", "alerts")
-    assert m.board.armed(Control.STOP)
+    assert m.state.armed(Control.STOP)
 
 
 def test_a_lower_max_level_ends_the_events_above_it_whether_they_wait_or_not():
-    m = Floor(rules(agents={"a": {"max_level": 9}}), now=0)
-    m.arrive("a")
+    m = machine(agents={"a": {"max_level": 9}})
     speaking, waiting, low = (m.post_event("a", level, patience=60) for level in (9, 8, 2))
     m.drain()
     m.set_rules(rules(agents={"a": {"max_level": 3}}))
-    assert ends(m) == [(waiting, "policy", ""), (speaking, "policy", "")]
-    assert m.board.dialog is low
+    assert ends(m) == [(speaking, "policy", ""), (waiting, "policy", "")]
+    assert m.state.dialog is low

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from maxd.errors import Denied, WrongState
+from maxd.focus.controls import Control
 from maxd.focus.events import ControlInvoked, Ended
-from maxd.focus.machine import Machine
-from maxd.focus.terms import ActivityType, Control, DialogState, Mixability, Priority
-from maxd.policy.schema import Policy
+from maxd.focus.terms import ActivityType, DialogState, Mixability, Priority
+from tests.focus.rig import machine
 from tests.support import TRUSTED
 
 FAMILIES = defaultdict(list)
@@ -28,14 +28,14 @@ class Replay:
             "activities": {type: {"scheduling": how} for type, how in policy["scheduling"].items()},
             "agents": dict.fromkeys("abc", TRUSTED),
         }
-        self.machine = Machine(Policy.model_validate(policy).rules(), now=0)
+        self.machine = machine(**policy)
         self.claims, self.absent = {}, set()
 
     def perform(self, seen, op, id=None, agent=None, actor=None, **step):
         machine, claim, agent = self.machine, self.claims.get(id), agent or actor
         if agent in self.absent and op not in ("register", "enter_setup"):
             return
-        if id and not op.startswith("request") and claim not in machine.board.claims:
+        if id and not op.startswith("request") and claim not in machine.state.claims:
             return
         match op:
             case "request_dialog":
@@ -63,7 +63,7 @@ class Replay:
             case "clear_static":
                 machine.clear_statics(agent)
             case "deregister":
-                machine.leave(agent)
+                machine.left(agent)
                 self.absent.add(agent)
             case "register":
                 self.absent.discard(agent)
@@ -85,16 +85,16 @@ class Replay:
                 self.perform(seen, **step)
         except Denied:
             seen["denied"] = [step["id"]]
-        events, board = self.machine.drain(), self.machine.board
+        events, state = self.machine.drain(), self.machine.state
         label = {claim: id for id, claim in self.claims.items()}
         seen |= {
             "stopped": sorted(label[event.claim] for event in events if isinstance(event, Ended)),
             "invoked": [[label[event.claim], event.control] for event in events if isinstance(event, ControlInvoked)],
-            "dialog": board.dialog
-            and {"id": label[board.dialog], "agent": board.dialog.agent, "state": board.dialog.state},
-            "activities": {label[activity]: list(activity.standing) for activity in board.activities},
-            "controls": [control for control in board.holders() if control == "stop"],
-            "experiences": [list(experience) for experience in board.experiences()],
+            "dialog": state.dialog
+            and {"id": label[state.dialog], "agent": state.dialog.agent, "state": state.dialog.state},
+            "activities": {label[activity]: list(activity.standing) for activity in state.activities},
+            "controls": [control for control in state.holders() if control == "stop"],
+            "experiences": [list(experience) for experience in state.experiences()],
         }
         return {key: value for key, value in seen.items() if value}
 

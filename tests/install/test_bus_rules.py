@@ -69,6 +69,8 @@ async def test_only_an_agents_user_may_own_its_name_and_nobody_may_call_it():
             closing(await as_user("nobody", Connection.open, device)) as agent,
             closing(await as_user("daemon", Connection.open, device)) as other,
         ):
+            agent.start()
+            other.start()
             for connection, name in [(other, AGENT_NAME), (agent, "org.maxd.Agent.x"), (agent, "org.maxd.Manager1")]:
                 assert "AccessDenied" in (await connection.call(to_bus("RequestName", "su", name, 4))).error_name
             assert (await agent.call(to_bus("RequestName", "su", AGENT_NAME, 4))).body == [1]

@@ -98,7 +98,7 @@ async def test_a_bad_policy_at_the_start_is_the_units_status(systemd, tmp_path):
 def test_the_journal_gets_fields_only_when_it_is_standard_error(inbox, tmp_path, to_journal):
     program = f"""
 import structlog
-from maxd.core import logs, systemd
+from maxd.daemon import logs, systemd
 systemd.JOURNAL = {inbox.path!r}
 logs.configure(verbose=False)
 structlog.get_logger().warning("refused", agent="radio", reason="no\\nPRIORITY=0")

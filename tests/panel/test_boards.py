@@ -88,5 +88,5 @@ def test_default_colours_are_distinct_and_never_those_of_mute_or_fault(chosen):
 
 
 def test_the_daemon_imports_no_driver():
-    code = "import sys, maxd.daemon; print({'gpiod', 'spidev', 'evdev', 'usb', 'maxd.panel'} & set(sys.modules))"
+    code = "import sys, maxd.daemon.life; print({'gpiod', 'spidev', 'evdev', 'usb', 'maxd.panel'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

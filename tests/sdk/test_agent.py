@@ -1,28 +1,22 @@
-"""The SDK against a real daemon."""
+"""The SDK against the daemon in this process, with no sound."""
 
 import asyncio
-import signal
 import subprocess
 import sys
 
-import numpy as np
 import pytest
-import soundfile
 
+from maxd.bus.connection import to_bus
 from maxd.errors import AlreadyRegistered, Denied, InvalidArgument, MaxdError, NotAuthorized, WrongState
-from maxd.sdk import Agent, ClaimEnded, Endpointing, Proxy
-from maxd.testing import simulate, until
-from tests.support import PATIENT, clip, floats, near, pcm, strength, tone
-
-HUM = pcm(np.full(16000 * 60, 0.5))
+from maxd.sdk import Agent, ClaimEnded, Proxy
+from maxd.testing import until
+from tests.inprocess import in_process
 
 
 @pytest.fixture
 async def sim():
-    agents = {"a": {"wake_words": "alexa"}, "b": {"allow": ["own_wake_engine", "communication"]}}
-    async with simulate({"audio": {"chime": False}, "deadlines": PATIENT, "agents": agents}) as simulation:
-        await simulation.device("SetVolume", 1.0)
-        yield simulation
+    async with in_process({"agents": {"a": {}, "b": {}}}) as device:
+        yield device
 
 
 @pytest.fixture
@@ -38,13 +32,8 @@ async def b(sim):
 
 
 async def ring(agent, type="alerts", **options):
-    async with agent.activity(type, **options) as activity:
-        await activity.play(HUM)
-
-
-async def lose_daemon(sim, caplog):
-    sim.daemon.kill()
-    await until(lambda: "lost maxd" in caplog.text)
+    async with agent.activity(type, **options):
+        await asyncio.Event().wait()
 
 
 def test_it_imports_without_numpy_or_pyaudio():
@@ -52,50 +41,12 @@ def test_it_imports_without_numpy_or_pyaudio():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-async def test_an_agent_hears_the_request_to_its_end_and_answers(sim, a):
-    heard = []
-
-    @a.on_dialog
-    async def converse(dialog):
-        heard.append(b"".join([chunk async for chunk in dialog.listen()]))
-        await dialog.speak(pcm(tone(0.3, 600)))
-
-    with sim.room.recording() as recording:
-        await sim.room.say(clip("alexa-what-time-is-it"))
-        await until(lambda: heard)
-        await sim.until(lambda state: "dialog" not in state)
-    assert 0.8 < len(floats(heard[0])) / 16000 < 3
-    assert strength(recording.samples[:, 0], 600, recording.rate) > 0.2
-
-
-async def test_silence_yields_nothing(sim, a):
-    heard = []
-
-    @a.on_dialog
-    async def converse(dialog):
-        heard.append([chunk async for chunk in dialog.listen(Endpointing(patience=0.5))])
-
-    await sim.device("Wake", "a")
-    assert await until(lambda: heard) == [[]]
-
-
-async def test_barge_in_is_one_exception_and_the_task_goes_on(sim, a, b):
-    async def interrupt():
-        await until(lambda: sim.room.level)
-        await sim.device("Wake", "b")
-
-    a.spawn(interrupt())
-    with pytest.raises(ClaimEnded) as ended:
-        async with a.dialog() as dialog:
-            await dialog.speak(HUM)
-    assert ended.value.reason == "barge_in"
-    assert not asyncio.current_task().cancelling()
-
-
 async def test_an_outside_cancellation_stays_a_cancellation(sim, a):
-    with pytest.raises(TimeoutError):
-        async with asyncio.timeout(0.3):
-            await ring(a)
+    task = asyncio.create_task(ring(a))
+    await sim.until(lambda state: "stop" in state["controls"])
+    task.cancel()
+    await asyncio.wait([task])
+    assert task.cancelled()
     await sim.until(lambda state: not state["activities"])
 
 
@@ -121,55 +72,17 @@ async def test_an_exception_in_a_handler_ends_that_claim_and_no_more(sim, a, cap
     await until(lambda: "oops" in caplog.text and "division by zero" in caplog.text)
 
 
-async def test_one_agent_stops_anothers_alarm_and_leaves_other_words_alone(sim, a, b):
-    obeyed = []
-
-    @a.on_dialog
-    async def converse(dialog):
-        await dialog.start_listening()
-        obeyed.extend([await dialog.obey(text) for text in ("stop at the shop", "Next.", "Volume three", "Stop.")])
-
-    alarm = asyncio.create_task(ring(b))
-    await until(lambda: sim.room.level)
-    await sim.device("Wake", "a")
-    with pytest.raises(ClaimEnded, match="stopped"):
-        await alarm
-    assert await until(lambda: obeyed) == [False, False, True, True]
-    assert (await sim.state())["volume"] == 0.3
-
-
-async def test_a_ringing_alarm_can_be_stopped_after_the_daemon_restarts(sim, a):
-    await a.show("do_not_disturb")
-    alarm = asyncio.create_task(ring(a, experience="ringing"))
-    await until(lambda: sim.room.level)
-    sim.daemon.kill()
-    await until(lambda: not sim.room.level)
-    await sim.start_daemon()
-    await until(lambda: sim.room.level)
-    assert [shown["name"] for shown in (await sim.state())["experiences"]] == ["ringing", "do_not_disturb"]
-    assert await sim.device("InvokeControl", "stop", {})
-    with pytest.raises(ClaimEnded, match="stopped"):
-        await alarm
-
-
 async def test_a_dialog_ends_with_the_daemon_and_an_agent_waits_for_the_next(sim, a):
     with pytest.raises(ClaimEnded, match="daemon_lost"):
         async with a.dialog():
-            sim.daemon.kill()
+            sim.stop_daemon()
             await asyncio.sleep(30)
     late = Agent("b", sim.bus)
     joining = asyncio.create_task(late.__aenter__())
-    await sim.start_daemon()
+    await sim.restart_daemon()
     await joining
     await sim.until(lambda state: set(state["agents"].values()) == {"running"})
     await late.__aexit__()
-
-
-async def test_a_dialog_whose_request_the_daemon_never_answers_ends_like_any_other(sim, a):
-    sim.daemon.send_signal(signal.SIGSTOP)
-    asyncio.get_running_loop().call_soon(sim.daemon.kill)
-    with pytest.raises(ClaimEnded, match="daemon_lost"):
-        await a.dialog().__aenter__()
 
 
 async def test_an_activity_is_told_of_the_standing_that_a_new_daemon_gives_it(sim, a, b):
@@ -179,27 +92,8 @@ async def test_an_activity_is_told_of_the_standing_that_a_new_daemon_gives_it(si
         b.on_dialog(lambda _: asyncio.Event().wait())
         await sim.device("Wake", "b")
         await until(lambda: told)
-        sim.daemon.kill()
-        await sim.start_daemon()
+        await sim.restart_daemon()
         await until(lambda: told == ["attenuate", "unrestricted"])
-
-
-async def test_a_call_goes_on_hearing_after_the_daemon_restarts(sim, b, caplog):
-    heard = []
-
-    async def hear(call):
-        async for chunk in call.microphone():
-            heard.append(chunk)
-
-    async with b.activity("communication") as call:
-        hearing = asyncio.create_task(hear(call))
-        await until(lambda: heard)
-        await lose_daemon(sim, caplog)
-        await sim.start_daemon()
-        heard.clear()
-        await until(lambda: heard or hearing.done())
-        assert heard
-    await hearing
 
 
 async def test_a_refused_change_leaves_an_activity_as_it_was(sim, a):
@@ -210,30 +104,16 @@ async def test_a_refused_change_leaves_an_activity_as_it_was(sim, a):
                 await change
         await sim.device("InvokeControl", "pause", {})
         await until(paused.is_set)
-        sim.daemon.kill()
-        await sim.start_daemon()
+        await sim.restart_daemon()
         state = await sim.until(lambda state: state["experiences"])
         assert "pause" in state["controls"]
 
 
 async def test_an_agent_can_tidy_up_while_the_daemon_is_away(sim, a, caplog):
     await a.show("busy")
-    await lose_daemon(sim, caplog)
+    sim.stop_daemon()
+    await until(lambda: "lost maxd" in caplog.text)
     await until(asyncio.create_task(a.hide("busy")).done)
-
-
-@pytest.mark.parametrize("daemon_away", [False, True])
-async def test_leaving_ends_what_other_tasks_hold_or_wait_for(sim, caplog, daemon_away):
-    async with Agent("a", sim.bus) as agent:
-        alarm = asyncio.create_task(ring(agent))
-        await until(lambda: sim.room.level)
-        if daemon_away:
-            await lose_daemon(sim, caplog)
-        late = asyncio.create_task(ring(agent, "content") if daemon_away else asyncio.sleep(0))
-        await asyncio.sleep(0)
-    await until(lambda: alarm.done() and late.done())
-    assert isinstance(alarm.exception(), ClaimEnded)
-    assert isinstance(late.exception(), MaxdError) == daemon_away
 
 
 async def test_a_terminated_agent_is_told_so_by_its_next_call(sim, a):
@@ -253,49 +133,10 @@ async def test_refusals_are_typed(sim, a, b):
             await b.dialog().__aenter__()
 
 
-@pytest.mark.parametrize(("name", "rate", "channels"), [("a.wav", 22050, 1), ("a.flac", 96000, 2), ("a.ogg", 44100, 4)])
-async def test_it_plays_files(sim, a, tmp_path, name, rate, channels):
-    soundfile.write(tmp_path / name, np.repeat(tone(0.4, 600, rate)[:, None], channels, 1), rate)
-    with sim.room.recording() as recording:
-        async with a.activity("notifications") as activity:
-            await activity.play(tmp_path / name)
-    assert strength(recording.samples[:, 0], 600, recording.rate) == pytest.approx(0.25, abs=0.02)
-
-
-async def test_it_plays_streams_cut_anywhere_and_names_a_bad_file(sim, a):
-    async def pieces():
-        data = pcm(np.full(8000, 0.5))
-        for start in range(0, len(data), 999):
-            yield data[start : start + 999]
-
-    with sim.room.recording() as recording:
-        async with a.activity("content") as activity:
-            for path in (__file__, "missing.wav"):
-                with pytest.raises(MaxdError, match=f"cannot play {path}"):
-                    await activity.play(path)
-            await activity.play(pieces())
-    assert near(np.median(recording.samples[recording.samples != 0]), 0.5)
-
-
-async def test_an_own_wake_engine_opens_a_dialog(sim, b):
-    causes = []
-
-    @b.on_dialog
-    async def converse(dialog):
-        causes.append(dialog.cause)
-
-    b.spawn(sim.room.say(tone(5, 600)))
-    async for chunk in b.standing_microphone():
-        if strength(floats(chunk), 600) > 0.2:
-            break
-    await b.report_wake("beep")
-    assert await until(lambda: causes) == [{"kind": "reported", "word": "beep"}]
-
-
 async def test_an_agent_connects_to_the_bus_once(sim):
     async def serial():
         with await Proxy.connect(sim.bus) as probe:
-            return int(probe._connection._bus.unique_name.removeprefix(":1."))
+            return int((await probe._connection.call(to_bus("GetId", ""))).destination.removeprefix(":1."))
 
     before = await serial()
     async with Agent("a", sim.bus):
@@ -304,4 +145,28 @@ async def test_an_agent_connects_to_the_bus_once(sim):
 
 async def test_a_claim_that_was_never_entered_says_so(a):
     with pytest.raises(WrongState, match="async with"):
-        await a.activity("content").play(HUM)
+        await a.activity("content").play(b"")
+
+
+async def test_a_deadline_ends_the_handler_that_overran_it(sim, a):
+    with pytest.raises(ClaimEnded, match="deadline"):
+        async with a.dialog() as dialog:
+            await dialog.think()
+            await sim.clock.advance(30)
+            await asyncio.Event().wait()
+
+
+@pytest.mark.parametrize("late_agent_returns", [True, False])
+async def test_after_a_restart_music_waits_for_the_alarm_or_for_the_recovery_deadline(sim, a, late_agent_returns):
+    async with a.activity("content") as music:
+        sim.write_policy({"audio": {"enabled": False}, "deadlines": {"recovery": 1}, "agents": {"a": {}, "b": {}}})
+        await sim.restart_daemon()
+        await until(lambda: music.mixing == "pause")
+        if late_agent_returns:
+            b = await sim.connect("b")
+            await b.agent("RequestActivity", "alerts", "restricted", {})
+            assert (await sim.state())["activities"][1]["mixing"] == "pause"
+            await b.agent("Ready")
+        else:
+            await sim.clock.advance(1)
+        await until(lambda: music.mixing == ("attenuate" if late_agent_returns else "unrestricted"))

@@ -10,10 +10,9 @@ from collections import deque
 from pathlib import Path
 
 from aioesphomeapi import api_pb2 as api
-from pydantic import BaseModel, FiniteFloat, ValidationError
+from pydantic import BaseModel, FiniteFloat
 
-from maxd.sdk import Agent, printable, write_atomically
-from maxd_agents.stored import Versioned, read
+from maxd.sdk import Agent, DamagedFile, printable, read_versioned, write_atomically
 from maxd_agents.timer.timers import MOST_RINGING, TOO_LATE, Timers
 
 log = logging.getLogger(__name__)
@@ -29,7 +28,8 @@ class StoredCountdown(BaseModel):
     saved_at: FiniteFloat
 
 
-class StoredCountdowns(Versioned):
+class StoredCountdowns(BaseModel):
+    format: int
     countdowns: dict[str, StoredCountdown]
 
 
@@ -73,8 +73,8 @@ class Countdowns:
 
     def _load(self) -> dict[str, StoredCountdown]:
         try:
-            file = read(self._file, StoredCountdowns, FORMAT)
-        except ValidationError:
+            file = read_versioned(self._file, StoredCountdowns, "format", FORMAT)
+        except DamagedFile:
             log.error("%s", printable(f"{self._file} is damaged, so its timers ring only if Home Assistant says so"))
             return {}
         return file.countdowns if file else {}

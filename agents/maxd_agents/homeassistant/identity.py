@@ -5,15 +5,15 @@ import secrets
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, Field
 
-from maxd.sdk import MaxdError, write_atomically
-from maxd_agents.stored import Versioned, read
+from maxd.sdk import DamagedFile, MaxdError, read_versioned, write_atomically
 
 FORMAT = 1
 
 
-class Identity(Versioned):
+class Identity(BaseModel):
+    format: int
     key: Annotated[str, Field(pattern=r"^[A-Za-z0-9+/]{43}=$", repr=False)]
     mac: Annotated[str, Field(pattern=r"^[0-9a-f]{12}$")]
     """Made up: Home Assistant tells devices apart by it, and two agents share one network card."""
@@ -26,9 +26,9 @@ class Identity(Versioned):
 def load(path: Path) -> Identity:
     """The stored one, or a new one that is yet to be saved."""
     try:
-        if identity := read(path, Identity, FORMAT):
+        if identity := read_versioned(path, Identity, "format", FORMAT):
             return identity
-    except ValidationError:
+    except DamagedFile:
         raise MaxdError(f"{path} is damaged: restore it, or remove it and add the device again") from None
     key = base64.b64encode(secrets.token_bytes(32)).decode()
     return Identity(format=FORMAT, key=key, mac=f"02{secrets.token_hex(5)}")  # 02: no maker's range

@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, FiniteFloat, ValidationError
+from pydantic import BaseModel, FiniteFloat
 
-from maxd.sdk import printable, write_atomically
-from maxd_agents.stored import Versioned, read
+from maxd.sdk import DamagedFile, printable, read_versioned, write_atomically
 
 log = logging.getLogger(__name__)
 
@@ -32,14 +31,15 @@ class Entry(BaseModel):
     rings_at: FiniteFloat
 
 
-class File(Versioned):
+class File(BaseModel):
+    format: int
     timers: list[Entry]
 
 
 def load(path: Path) -> list[Timer]:
     try:
-        file = read(path, File, FORMAT)
-    except ValidationError:
+        file = read_versioned(path, File, "format", FORMAT)
+    except DamagedFile:
         aside = path.replace(path.with_suffix(".damaged"))
         log.error("%s", printable(f"{path} is damaged, so its timers will not ring: it is kept as {aside.name}"))
         return []

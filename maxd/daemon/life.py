@@ -11,11 +11,11 @@ import structlog
 
 from maxd.bus.connection import Connection
 from maxd.common.files import state_folder
-from maxd.core import systemd
-from maxd.core.core import Core
-from maxd.core.settings import Settings
-from maxd.core.watchdog import BusWatchdog
+from maxd.core.policy_file import PolicyFile
+from maxd.daemon import systemd
+from maxd.daemon.watchdog import BusWatchdog
 from maxd.errors import DaemonUnavailable, InvalidPolicy, MaxdError
+from maxd.service.parts import Parts
 from maxd.service.server import Server
 
 log = structlog.get_logger()
@@ -31,20 +31,20 @@ async def serve(policy_file: Path, bus: str) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, task.cancel)
     try:
-        core = Core(policy_file, Settings(state_folder()), system_bus=bus == "system")
+        parts = Parts(PolicyFile(policy_file, system_bus=bus == "system"), state_folder(), loop)
     except InvalidPolicy as error:
         if not systemd.is_supervised():
             raise
         log.error("policy_invalid", reason=str(error))
         systemd.notify(STATUS=error)
         raise SystemExit(os.EX_CONFIG) from None  # the unit does not restart on this: it would only fill the log
-    with contextlib.closing(core), contextlib.suppress(asyncio.CancelledError):
-        await Daemon(core, bus).run()
+    with contextlib.closing(parts), contextlib.suppress(asyncio.CancelledError):
+        await Daemon(parts, bus).run()
 
 
 class Daemon:
-    def __init__(self, core: Core, bus: str) -> None:
-        self._core, self._bus = core, bus
+    def __init__(self, parts: Parts, bus: str) -> None:
+        self._parts, self._bus = parts, bus
         self._bus_problem = ""
 
     async def run(self) -> None:
@@ -59,16 +59,16 @@ class Daemon:
             life.cancel()
 
     async def _serve_on(self, connection: Connection) -> None:
-        server = Server(self._core, connection)
-        watchdog = BusWatchdog(connection)
+        server = Server(self._parts, connection)
+        watchdog = BusWatchdog(connection, asyncio.get_running_loop())
         asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, self._reload, server)
-        await self._core.wait_for_audio()
-        with self._core.step() as machine:
+        await self._parts.audio.started()
+        with self._parts.engine.step() as machine:
             machine.recover()
         with contextlib.suppress(DaemonUnavailable):
             await self._take_name(server)
             self._bus_problem = ""
-            log.info("serving", bus=self._bus, agents=",".join(self._core.policy.agents))
+            log.info("serving", bus=self._bus, agents=",".join(self._parts.policy_file.policy.agents))
             systemd.notify(READY=1, STATUS=self._status())
             await connection.closed.wait()
         event, why = (
@@ -99,12 +99,12 @@ class Daemon:
     def _reload(self, server: Server) -> None:
         """Only for SIGHUP: a READY during the unit's ExecReload would hide that command's failure from systemctl."""
         systemd.notify(RELOADING=1, MONOTONIC_USEC=time.monotonic_ns() // 1000)
-        with contextlib.suppress(InvalidPolicy), self._core.step():
-            server.device.reload()
+        with contextlib.suppress(InvalidPolicy):
+            server.reload()
         systemd.notify(READY=1, STATUS=self._status())
 
     def _status(self) -> str:
-        core = self._core
-        audio = [f"{part.name}: {part.status}" for part in (core.speaker, core.microphone)]
-        muted = "muted" if core.board.muted else ""
-        return "; ".join(filter(None, [self._bus_problem, *audio, muted, core.settings.problem]))
+        audio, state = self._parts.audio, self._parts.engine.state
+        cards = [f"{card.name}: {card.status}" for card in (audio.speaker, audio.microphone)]
+        muted = "muted" if state.muted else ""
+        return "; ".join(filter(None, [self._bus_problem, *cards, muted, self._parts.settings.problem]))

@@ -1,19 +1,26 @@
-"""The daemon's log: an event name and fields, at a bounded rate. It never holds audio or anything the user said."""
+"""The daemon's log: an event name and fields, at a bounded rate. It never holds audio or anything the user said.
 
+Logging never raises and never waits. A line that cannot be written at once is lost.
+"""
+
+import contextlib
 import logging
-import sys
+import os
+import select
 import syslog
 import time
 from dataclasses import dataclass
+from typing import Any, NoReturn
 
 import structlog
 from structlog.typing import EventDict, Processor
 
 from maxd.common.text import printable
-from maxd.core import systemd
+from maxd.daemon import systemd
 
 BURST, FAULT_BURST = 200, 10
 LINES_A_SECOND, FAULTS_A_SECOND = 1.0, 1 / 60
+STDERR = 2
 PRIORITIES = {"debug": syslog.LOG_DEBUG, "info": syslog.LOG_INFO, "warning": syslog.LOG_WARNING}
 
 
@@ -60,11 +67,19 @@ def _to_journal(logger: object, level: str, entry: EventDict) -> EventDict:
     raise structlog.DropEvent
 
 
+def _to_stderr(_: object, __: str, line: Any) -> NoReturn:
+    with contextlib.suppress(OSError):
+        if select.select([], [STDERR], [], 0)[1]:  # a pipe then has room for this much
+            os.write(STDERR, line.encode(errors="replace")[: select.PIPE_BUF - 1] + b"\n")
+    raise structlog.DropEvent
+
+
 def configure(*, verbose: bool) -> None:
     to_stderr: list[Processor] = [
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper(fmt="iso", key="time"),
         structlog.processors.LogfmtRenderer(key_order=["time", "level", "event"]),
+        _to_stderr,
     ]
     structlog.configure(
         processors=[
@@ -74,6 +89,5 @@ def configure(*, verbose: bool) -> None:
             *([_to_journal] if systemd.stderr_is_journal() else to_stderr),
         ],
         wrapper_class=structlog.make_filtering_bound_logger(logging.DEBUG if verbose else logging.INFO),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
         cache_logger_on_first_use=True,
     )

@@ -1,10 +1,9 @@
 """Notices a bus that is connected but does nothing."""
 
-import asyncio
-
 from dbus_fast import Message
 
 from maxd.bus.connection import Connection, to_bus
+from maxd.core.clock import Clock
 
 BEAT, MISSED_BEATS = 3.0, 2
 BUSY_MESSAGES = 100  # in one beat
@@ -17,12 +16,11 @@ class BusWatchdog:
     rather than seconds, so that the daemon does not blame the bus for a time in which it was itself held up.
     """
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, clock: Clock) -> None:
         self.stalled = False
-        self._connection, self._receive = connection, connection.on_message
+        self._connection, self._clock = connection, clock
         self._asked = False
-        self._missed = self._messages = 0
-        connection.on_message = self._count
+        self._missed = self._messages_read = 0
         self._beat()
 
     def _beat(self) -> None:
@@ -31,17 +29,14 @@ class BusWatchdog:
         if not self._asked:
             self._asked, self._missed = True, 0
             self._connection.send(to_bus("GetId", ""), self._answered)  # the system bus denies Peer.Ping
-        elif self._messages < BUSY_MESSAGES:  # else the answer may be queued behind some agent's flood
+        # On a busy connection, the answer may be queued behind some agent's flood.
+        elif self._connection.messages_read - self._messages_read < BUSY_MESSAGES:
             self._missed += 1
-        self._messages = 0
+        self._messages_read = self._connection.messages_read
         if self._missed >= MISSED_BEATS:
             self.stalled = True
             self._connection.close()
-        asyncio.get_running_loop().call_later(BEAT, self._beat)
+        self._clock.call_at(self._clock.time() + BEAT, self._beat)
 
     def _answered(self, _: Message | None) -> None:
         self._asked = False
-
-    def _count(self, message: Message) -> None:
-        self._messages += 1
-        self._receive(message)

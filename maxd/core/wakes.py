@@ -1,0 +1,71 @@
+"""Decides what comes of a wake word or a press of the talk button. Every wake passes through here."""
+
+from dataclasses import dataclass, replace
+
+import structlog
+
+from maxd.core.engine import Engine
+from maxd.errors import AudioUnavailable, BusError, Denied
+from maxd.focus.causes import Cause, Wake
+from maxd.focus.claims import Dialog
+from maxd.focus.controls import Control
+from maxd.focus.events import Event
+from maxd.focus.terms import Permission
+from maxd.models import Word
+from maxd.policy.load import Loaded
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class WakeRefused(Event):
+    """The user should hear that nobody is listening."""
+
+
+class Wakes:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.words: tuple[Word, ...] = ()
+        self._targets: dict[str, str | Control] = {}
+
+    def configure(self, loaded: Loaded) -> None:
+        self.words = tuple(binding.word for binding in loaded.bindings.values())
+        self._targets = {word: binding.target for word, binding in loaded.bindings.items()}
+
+    def words_of(self, agent: str) -> list[str]:
+        return [word for word, target in self._targets.items() if target == agent and not isinstance(target, Control)]
+
+    def disarmed(self) -> frozenset[str]:
+        """The command words that have nothing to act on now."""
+        armed = self._engine.state.armed
+        return frozenset(word for word, to in self._targets.items() if isinstance(to, Control) and not armed(to))
+
+    def heard(self, wake: Wake) -> Dialog | None:
+        """Returns the dialog that the word has opened, if any."""
+        if (target := self._targets.get(wake.word)) is None:
+            return None
+        log.info("word_heard", word=wake.word, score=round(wake.score, 2))
+        if isinstance(target, Control):
+            self._command(target)
+            return None
+        if not self._engine.state.allows(target, Permission.WAKE_WORD_AUDIO):
+            wake = replace(wake, audio=None)
+        try:
+            return self.open(target, wake)
+        except BusError as error:
+            log.info("refused", agent=target, call="wake word", reason=str(error))
+            return None
+
+    def open(self, agent: str, cause: Cause) -> Dialog:
+        """Opens a dialog as the user's."""
+        with self._engine.step() as machine:
+            try:
+                return machine.wake(agent, cause)
+            except (Denied, AudioUnavailable):
+                self._engine.notify(WakeRefused())
+                raise
+
+    def _command(self, control: Control) -> None:
+        with self._engine.step() as machine:
+            if machine.state.armed(control):
+                machine.stop() if control is Control.STOP else machine.invoke(control)

@@ -1,0 +1,57 @@
+"""The table of controls: the commands, such as "stop", that work whichever agent the user says them to."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Protocol, Self
+
+from maxd.errors import InvalidArgument
+
+VOLUME_STEP = 0.1
+
+
+class Device(Protocol):
+    """What the daemon's own controls act on."""
+
+    def set_volume(self, volume: float) -> None: ...
+
+    def change_volume(self, step: float) -> None: ...
+
+    def set_muted(self, muted: bool) -> None: ...
+
+
+Handler = Callable[[Device, float], None]
+
+
+class Control(StrEnum):
+    """A row has the name, a handler if the daemon serves the control itself, and whether it needs a value.
+
+    A control without a handler is served by whichever claim has set it.
+    """
+
+    STOP = "stop"
+    PAUSE = "pause"
+    RESUME = "resume"
+    NEXT = "next"
+    PREVIOUS = "previous"
+    SNOOZE = "snooze"
+    ANSWER = "answer"
+    REJECT = "reject"
+    VOLUME_UP = "volume_up", lambda device, _: device.change_volume(VOLUME_STEP)
+    VOLUME_DOWN = "volume_down", lambda device, _: device.change_volume(-VOLUME_STEP)
+    SET_VOLUME = "set_volume", lambda device, value: device.set_volume(value), True
+    MUTE_MICROPHONE = "mute_microphone", lambda device, _: device.set_muted(True)
+
+    handler: Handler | None
+    needs_value: bool
+
+    def __new__(cls, name: str, handler: Handler | None = None, needs_value: bool = False) -> Self:
+        control = str.__new__(cls, name)
+        control._value_, control.handler, control.needs_value = name, handler, needs_value
+        return control
+
+    def check(self, value: float | None) -> None:
+        if self.needs_value and (value is None or not 0 <= value <= 1):
+            raise InvalidArgument(f"{self} takes a value from 0 to 1")
+
+
+DAEMON_CONTROLS = [control for control in Control if control.handler]

@@ -1,0 +1,60 @@
+"""Builds everything that lies behind the D-Bus interfaces, and gives each part what it uses."""
+
+from pathlib import Path
+
+from maxd.core import journal
+from maxd.core.audio import Audio
+from maxd.core.clock import Clock
+from maxd.core.engine import Engine
+from maxd.core.policy_file import PolicyFile
+from maxd.core.settings import Settings
+from maxd.core.wakes import Wakes
+from maxd.policy.load import Loaded
+from maxd.routing.router import Router
+from maxd.sharing.consent import Consent
+from maxd.sharing.context import Context
+from maxd.sharing.handovers import Handovers
+from maxd.sharing.privacy import Privacy
+from maxd.sharing.questions import Questions
+from maxd.sharing.selection import Selection
+
+
+class Parts:
+    """They outlive a connection to the bus."""
+
+    def __init__(self, policy_file: PolicyFile, state_folder: Path, clock: Clock) -> None:
+        self.policy_file = policy_file
+        self.settings = settings = Settings(state_folder, clock)
+        self.engine = engine = Engine(policy_file.policy.rules(), clock, settings.latest.volume, settings.latest.muted)
+        self.wakes = Wakes(engine)
+        self.audio = Audio(engine, self.wakes)
+        self.router = Router(state_folder / "routing", clock.time)
+        self.privacy = privacy = Privacy(state_folder, clock)
+        self.questions = questions = Questions(engine)
+        self.consent = consent = Consent(engine, privacy)
+        self.context = context = Context(engine, privacy, consent, questions)
+        self.selection = Selection(engine.state, policy_file, self.router, context.history, privacy, questions)
+        gate = self.audio.microphone.gate
+        self.handovers = Handovers(engine, gate, privacy, consent, context, questions, self.selection)
+
+        engine.add_observer(self.audio.follow)  # before any agent is told, so that what it is told already holds
+        engine.add_observer(context.follow)
+        engine.add_observer(lambda _: settings.keep(engine.state))
+        engine.add_observer(journal.record)
+        self._configure(policy_file.loaded)
+
+    def reload(self) -> None:
+        """A bad policy changes nothing."""
+        self._configure(self.policy_file.reload())
+
+    def close(self) -> None:
+        for part in (self.engine, self.audio, self.router, self.settings.file, self.privacy.file):
+            part.close()
+
+    def _configure(self, loaded: Loaded) -> None:
+        policy = loaded.policy
+        with self.engine.step() as machine:
+            machine.set_rules(policy.rules())
+            for part in (self.wakes, self.audio, self.privacy, self.context):
+                part.configure(loaded)
+            self.router.configure(policy.routing, loaded.manifests, policy.agents, self.policy_file.folder)
