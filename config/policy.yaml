@@ -7,7 +7,8 @@
 # usb-speakerphone, or the path of a profile of your own. The first one also needs: systemctl start maxd-panel
 board: none
 
-# May one agent interrupt another's dialog: allow or deny. A wake word or button is a normal request.
+# May one agent interrupt another's dialog: allow or deny. With normal: deny, the user cannot wake
+# a second agent during an answer either.
 barge_in:
   normal: allow
   high: allow
@@ -24,10 +25,10 @@ activities:
 deadlines:
   started: 2       # granted, but neither listening, thinking nor speaking
   launch: 15       # the same, for an agent that has to be started first
-  listening: 15
+  listening: 15    # also how long after a wake or an answer an agent may begin to listen
   thinking: 30
-  # speaking: 10   # without audio; with audio.enabled false there is none unless it is set here
-  dialog: 300      # all of one dialog, less the time in which its speech flows
+  # speaking: 10   # while nothing is heard; with audio.enabled false there is none unless it is set here
+  dialog: 300      # all of one dialog, less the time in which its speech is heard
   stop: 1          # a claim still live this long after its stop control ran is ended
   setup: 900
   recovery: 1      # after a start, activities pause this long or until every agent is ready
@@ -92,7 +93,7 @@ agents:
 #    manifest: kitchen.yaml      # what it can do; or keys that override what it declares
 #    aliases: {amount: shop.amount_due}   # its own names for other agents' items
 #    allow:                      # default: none of these
-#      - high_priority           # request dialogs that interrupt listening and thinking
+#      - high_priority           # interrupt the user's dialogs, and come before other agents' alarms
 #      - communication           # hold calls, which have the microphone
 #      - unprompted_listening    # listen in a dialog that the user did not open
 #      - own_wake_engine         # hear the room all the time, and report wakes itself
