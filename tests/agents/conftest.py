@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from maxd.sdk import Agent
-from maxd.testing import User, simulate
+from maxd.testing import User
 from maxd_agents.conversation import Conversation
 from maxd_agents.speech import Speech
 from tests.support import PATIENT
@@ -85,10 +85,13 @@ class Written(Conversation):
 
 
 @pytest.fixture
-async def written_home():
+async def written_home(shared_device):
     """With no speech service, for tests that only `tell`."""
     agents = {id: {"allow": ["unprompted_listening"]} for id in ("music", "timer")}
-    async with simulate({"agents": agents, "deadlines": PATIENT}) as sim, contextlib.AsyncExitStack() as stack:
+    async with (
+        shared_device.lend({"agents": agents, "deadlines": PATIENT}) as sim,
+        contextlib.AsyncExitStack() as stack,
+    ):
         await sim.until(lambda state: set(state["audio"].values()) == {"ok"})
         sim.env |= dict.fromkeys(["MAXD_STT", "MAXD_TTS"], f"unix://{sim.folder}/no-speech")
         yield Household(sim, stack)

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 
 from maxd.sdk import Agent, Request
-from maxd.testing import simulate, until
+from maxd.testing import until
 from maxd_agents.conversation import Conversation
 from maxd_agents.conversation.phrasebook import Phrasebook, Spoken
 from maxd_agents.speech import Speech
@@ -64,8 +64,8 @@ class Talk:
 
 
 @contextlib.asynccontextmanager
-async def talking(monkeypatch):
-    async with simulate(POLICY) as sim, contextlib.AsyncExitStack() as stack:
+async def talking(shared_device, monkeypatch):
+    async with shared_device.lend(POLICY) as sim, contextlib.AsyncExitStack() as stack:
         talk = Talk(sim, stack)
 
         async def listen(conversation):

@@ -26,8 +26,8 @@ async def server():
 
 
 @pytest.fixture
-async def talk(monkeypatch):
-    async with talking(monkeypatch) as talk:
+async def talk(shared_device, monkeypatch):
+    async with talking(shared_device, monkeypatch) as talk:
         yield talk
 
 

@@ -35,8 +35,8 @@ async def peer():
 
 
 @pytest.fixture
-async def talk(monkeypatch):
-    async with talking(monkeypatch) as talk:
+async def talk(shared_device, monkeypatch):
+    async with talking(shared_device, monkeypatch) as talk:
         yield talk
 
 

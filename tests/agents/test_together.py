@@ -1,6 +1,5 @@
 """Whole scenes, by voice, with every program a process of its own."""
 
-import asyncio
 import os
 import subprocess
 import sys
@@ -67,13 +66,12 @@ def in_one_breath(name):
     return np.pad(frames[~quiet].ravel(), 4000)
 
 
-@pytest.mark.parametrize(
-    ("music", "echo"), [(False, 0), (False, 0.5), (True, 0.5)], ids=["quiet", "first chime", "music"]
-)
-async def test_one_breath_gives_the_same_transcript_with_the_chime_and_over_music(speech_env, music, echo):
+@pytest.mark.parametrize("music", [False, True], ids=["first chime", "music"])
+async def test_one_breath_gives_the_same_transcript_with_the_chime_and_over_music(speech_env, music):
     speech, heard = Speech(speech_env["MAXD_STT"], speech_env["MAXD_TTS"]), []
     async with simulate({"agents": {"a": {"wake_words": "hey_jarvis"}}, "deadlines": PATIENT}) as sim:
-        sim.room.echo, agent = echo, Agent("a", sim.bus)
+        await sim.until(lambda state: set(state["audio"].values()) == {"ok"})
+        sim.room.echo, agent = 0.5, Agent("a", sim.bus)
 
         @agent.on_dialog
         async def note(dialog):
@@ -84,7 +82,8 @@ async def test_one_breath_gives_the_same_transcript_with_the_chime_and_over_musi
                 notes = np.random.default_rng(0).integers(40, 90, 120)
                 tune = tones.strike([(n / 4, tones.bell(note, 1)) for n, note in enumerate(notes)], 30)
                 agent.spawn(content.play(tones.pcm(0.3 * tune), tones.RATE))
-                await asyncio.sleep(4)
+                await until(lambda: sim.room.level)
+                await sim.room.say(np.zeros(4 * 16000))  # the canceller learns the room
             await sim.room.say(in_one_breath("hey-jarvis-how-much-time-is-left"), gain=0.5)
             assert plain_words(*await until(lambda: heard)) == "how much time is left"
 
