@@ -1,3 +1,4 @@
+import asyncio
 import os
 from datetime import datetime
 
@@ -34,8 +35,12 @@ async def start(home, folder):
 
 
 async def hears(home, pitch):
-    with home.sim.room.recording() as recording:
-        await until(lambda: strength(recording.samples[-9600:, 0], pitch, recording.rate) > 0.1)
+    async with asyncio.timeout(30):
+        while True:
+            with home.sim.room.recording() as recording:
+                await until(lambda: len(recording.blocks) >= 15)
+            if strength(recording.samples[:, 0], pitch, recording.rate) > 0.1:
+                return
 
 
 async def test_playing_skipping_pausing_and_stopping(home, folder):
@@ -71,10 +76,11 @@ async def test_it_plays_on_past_a_file_that_has_gone_and_ends_with_the_last(home
         soundfile.write(tmp_path / f"{name}.wav", tone(1, 400 if name == "c" else 800), 16000)
     music = await start(home, tmp_path)
     (tmp_path / "b.wav").unlink()
-    await home.tell(music, "Play music")
-    await hears(home, 400)
-    await home.activities()
-    assert "b.wav" in caplog.text
+    with home.sim.room.recording() as recording:
+        await home.tell(music, "Play music")
+        await until(lambda: "b.wav" in caplog.text and not music.player.track)
+        await home.activities()
+    assert strength(recording.samples[:, 0], 400, recording.rate) > 0.1
 
 
 def test_unreadable_files_are_skipped_and_named(folder, caplog):
