@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 from maxd.monitor.readings import Readings
 from maxd.testing import simulate, until
 from tests.support import NO_AUDIO, PATIENT, clip, hum
@@ -13,8 +15,11 @@ MONITOR = sys.executable, "-m", "maxd", "monitor"
 POLICY = {"deadlines": PATIENT, "agents": {"kitchen": {"wake_words": ["alexa"]}, "music": {}}}
 
 
-async def says(simulation, pattern, after=""):
-    await until(lambda: re.search(f"{after}(?s:.*){pattern}", simulation.log("monitor")))
+async def says(simulation, pattern):
+    try:
+        await until(lambda: re.search(pattern, simulation.log("monitor")))
+    except TimeoutError:
+        pytest.fail(f"the monitor did not say {pattern}:\n{simulation.log('monitor')}")
 
 
 async def test_lines_tell_of_levels_wakes_and_claims_across_a_restart():
@@ -28,9 +33,10 @@ async def test_lines_tell_of_levels_wakes_and_claims_across_a_restart():
             await says(simulation, r"Peak +alexa [01]\.\d\d of 0\.\d+, woke kitchen")
             await says(simulation, "Claims +kitchen: dialog, started; music: content, background, attenuate")
         simulation.daemon.kill()
-        await says(simulation, "Waiting +maxd has gone away")
+        # It gives the first cause, which on a busy machine may be a late answer just before.
+        await says(simulation, r"Waiting +maxd (has gone away|does not answer).*\n(.* (Levels|Peak) .*\n)*\Z")
         await simulation.start_daemon()
-        await says(simulation, "Levels", after="Waiting")
+        await says(simulation, r"Waiting (?s:.*)Speaker (?s:.*)Levels .*\n\Z")
         monitor.send_signal(signal.SIGINT)
         assert monitor.wait(30) == 0
         assert "\x1b" not in simulation.log("monitor")
