@@ -123,7 +123,7 @@ async def in_one_room(trials):
         for agent in device.agents:
             await stack.enter_async_context(agent)
         await stage.audio_problem()
-        await until(lambda: device.host.agent.select("goodbye", bids=False), 120)
+        await until(lambda: device.host.agent.select("how much longer", bids=False), 120)  # the router has loaded
         for trial in trials:
             results.append(result := await device.attempt(trial))
             if not result.served:

@@ -43,7 +43,7 @@ async def test_the_music_agent_hears_what_is_for_the_timer_and_passes_it_on(home
     music = await home.start("music", lambda *both: MusicAssistant(*both, Library.generated()))
     timers = home.sim.folder / "timers-timer.json"
     timer = await home.start("timer", lambda agent, speech: TimerAssistant(agent, speech, Timers(agent, timers, 1)))
-    assert {"pause", "play Slow River", "what time is it"} <= set(await music.expected_phrases())
+    assert {"pause", "play Slow River", "what time is it", "list my timers"} <= set(await music.expected_phrases())
     timer.timers.add(600)
     assert "10 minutes" in await user.ask("Alexa, cancel all my timers.")
     assert lengths(home) == []

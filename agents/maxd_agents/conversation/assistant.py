@@ -64,7 +64,7 @@ class Assistant(ABC):
             for examples in self.manifest.get("intents", {}).values()
             for example in ([examples] if isinstance(examples, str) else examples)  # one may stand for a list
         ]
-        others = [other.get("examples", ()) for other in await self.agent.others()]
+        others = [other["examples"] for other in await self.agent.others()]
         # In turns, so that each has its share if the list is cut short.
         in_turns = chain.from_iterable(zip_longest(TERMS, self.terms, own, *others))
         return list(dict.fromkeys(filter(None, in_turns)))
