@@ -22,7 +22,7 @@ from maxd.testing import until
 from maxd_agents.player.pcm import Format
 from maxd_agents.player.source import Source
 from tests.players import BRIDGE, heard, hears, holders, start_bridge
-from tests.support import PATIENT, floats, pcm, strength, tone
+from tests.support import PATIENT, floats, hum, pcm, strength, tone
 
 
 @pytest.fixture
@@ -140,8 +140,10 @@ async def test_a_sluggish_player_gets_to_hear_pause_and_its_late_report_does_not
 async def test_a_replaced_player_claims_again_only_after_silence(sim):
     async with stubborn(sim) as player:
         other = await sim.connect("other")
-        await other.agent("RequestActivity", "content", "restricted", {})
-        await hears(sim, 440, 0, 0)
+        _, stream = await hum(other)
+        with stream:
+            await holders(sim, "other")
+        await until(lambda: not sim.room.level)
         assert await heard(sim, 440, 1) == 0
         await holders(sim, "other")
         player.pitch, before = 0, player.written
