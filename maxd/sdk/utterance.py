@@ -23,7 +23,7 @@ SHORTEST_WORD, LAST_SYLLABLE = 3, 8  # frames
 # the wake word more loudly than they speak.
 TO_BEGIN, TO_GO_ON = 10 ** (-15 / 10), 10 ** (-12 / 10)
 SOFT_ENDING = 0.2  # seconds that such talk adds to a pause, since it may be the user trailing off
-HESITATION = 0.25  # seconds that are added to a pause if the user seems not to have finished
+HESITATION = 0.35  # seconds that are added to a pause if the user seems not to have finished
 FADED = 0.7  # of the user's power, at the end of a sentence
 FALTER = 0.2  # seconds of silence inside a request that show a hesitant speaker
 
@@ -35,7 +35,7 @@ class Endpointing:
     patience: float = 5.0
     """How long the user may take to begin."""
     pause: float = 0.45
-    """The silence that ends an utterance. Someone who breaks off, or has already paused in it, gets 0.25 s more."""
+    """The silence that ends an utterance. Someone who breaks off, or has already paused in it, gets 0.35 s more."""
     longest: float = 13.0
     """Keep it under the policy's `listening` deadline."""
 

@@ -91,13 +91,13 @@ async def test_a_follow_up_is_judged_by_the_request_before_it():
 async def test_someone_who_breaks_off_is_given_time_to_go_on():
     speech = said("ten-seconds")
     broken_off = np.concatenate([speech, speech[: RATE // 4]])
-    audio, _ = await heard(broken_off, quiet(0.65), speech, quiet(2))
+    audio, _ = await heard(broken_off, quiet(0.7), speech, quiet(2))
     assert audio.count(pcm(speech)) == 2
 
 
 async def test_someone_who_has_faltered_is_given_longer_the_next_time():
     speech = said("ten-seconds")
-    audio, _ = await heard(speech, quiet(0.4), speech, quiet(0.65), speech, quiet(2))
+    audio, _ = await heard(speech, quiet(0.4), speech, quiet(0.7), speech, quiet(2))
     assert audio.count(pcm(speech)) == 3
 
 
