@@ -9,7 +9,7 @@ import structlog
 from maxd.bus.connection import Connection, to_bus
 from maxd.bus.interfaces import NAME
 from maxd.core.policy_file import PolicyFile
-from maxd.service.parts import Parts
+from maxd.parts import Parts
 from maxd.service.server import Server
 from maxd.testing import until
 from maxd.testing.simulation import OPEN_RULES, Simulation

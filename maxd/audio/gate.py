@@ -51,7 +51,7 @@ class MicrophoneGate:
     def __init__(self) -> None:
         self.taps: list[Tap] = []
         self.utterances: dict[Dialog, bytearray] = {}
-        """What each live turn heard when it last listened, which it may hand on."""
+        """What each live dialog heard when it last listened, which it may hand on."""
         self._dialog: Dialog | None = None
         self._first: Tap | None = None
         self._copy: Tap | None = None

@@ -15,12 +15,13 @@ PATIENCE, RETRY, CHECK = 3.0, 2.0, 2.0
 class StateFollower:
     """`state` is the daemon's, or else None and `problem` says why: it is never one that a lost daemon left behind."""
 
-    def __init__(self, bus: str, changed: Callable[[], None]) -> None:
+    def __init__(
+        self, bus: str, changed: Callable[[], None], heard: Callable[[dict[str, Any]], None] = lambda _: None
+    ) -> None:
         self.state: State | None = None
         self.problem = ""
         self.daemon: Proxy | None = None
-        self.heard: Callable[[dict[str, Any]], None] = lambda _: None
-        self._bus, self._changed = bus, changed
+        self._bus, self._changed, self._heard = bus, changed, heard
         self._check: asyncio.TimerHandle | None = None
         self._check_due = asyncio.Event()
 
@@ -64,7 +65,7 @@ class StateFollower:
         elif self.daemon and name == "Deregistered":
             self.daemon.close()
         elif name == "Heard":
-            self.heard(arguments[0])
+            self._heard(arguments[0])
 
     def _set(self, state: State) -> None:
         if self._check:

@@ -35,8 +35,8 @@ async def _watch(bus: str, console: Console) -> None:
         if isinstance(view, Lines):
             view.changed()
 
-    follower, readings = StateFollower(bus, changed), Readings()
-    follower.heard = lambda meter: readings.hear(meter, time.monotonic())
+    readings = Readings()
+    follower = StateFollower(bus, changed, heard=lambda meter: readings.hear(meter, time.monotonic()))
     on_screen = console.file.isatty() and console.is_interactive
     view = Screen(follower, readings, console) if on_screen else Lines(follower, readings)
     following = asyncio.create_task(follower.run())

@@ -25,3 +25,10 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def replace_content(path: Path, data: bytes) -> None:
+    """As `write_atomically`, for a file that keeps its owner and mode."""
+    before = path.stat()
+    write_atomically(path, data, before.st_mode & 0o777)
+    os.chown(path, before.st_uid, before.st_gid)

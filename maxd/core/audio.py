@@ -10,7 +10,7 @@ from maxd.core.engine import Engine
 from maxd.core.wakes import WakeRefused, Wakes
 from maxd.errors import AudioUnavailable, WrongState
 from maxd.focus.claims import Claim
-from maxd.focus.events import AlertSilenced, Ended, Event, Granted
+from maxd.focus.events import AlertSilenced, Ended, Event, Granted, ListensAgain
 from maxd.policy.load import Loaded
 from maxd.policy.schema import Audio as AudioPolicy
 
@@ -96,7 +96,7 @@ class Audio:
     def _cue(self, event: Event) -> None:
         state = self._engine.state
         match event:
-            case Granted(chime=True) if self._policy.chime:
+            case Granted(chime=True) | ListensAgain() if self._policy.chime:
                 self.speaker.cue(Cue.WAKE, state.volume)
             case Ended(lets_user_down=True) | WakeRefused():
                 self.speaker.cue(Cue.FAILURE, state.volume)

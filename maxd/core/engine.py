@@ -8,7 +8,8 @@ import structlog
 
 from maxd.core.clock import Alarm, Clock
 from maxd.core.registry import Registration, Registry
-from maxd.focus.events import Event, LaunchWanted
+from maxd.focus.claims import Dialog
+from maxd.focus.events import Event, Granted, LaunchWanted
 from maxd.focus.machine import Machine
 from maxd.focus.rules import Rules
 from maxd.focus.terms import Reason
@@ -110,6 +111,15 @@ class Engine:
             self.registry.launched_for.pop(agent, None)
             machine.launch_failed(agent)
 
+    def _note_launches(self, events: Sequence[Event]) -> None:
+        launched_for = self.registry.launched_for
+        for event in events:
+            match event:
+                case LaunchWanted(agent, by):
+                    launched_for[agent] = by
+                case Granted(Dialog(agent=agent), host=host) if launched_for.get(agent, host) != host:
+                    launched_for[agent] = ""  # someone else needs it too
+
     def _catch_up(self) -> None:
         now = self.clock.time()
         while (deadline := self._machine.next_deadline) <= now:  # each is published by itself, to be told in order
@@ -122,7 +132,7 @@ class Engine:
         while self._unpublished:  # again if an observer has changed something
             events = [*self._machine.drain(), *self._notices]
             self._notices, self._unpublished = [], False
-            self.registry.launched_for |= {e.agent: e.by for e in events if isinstance(e, LaunchWanted)}
+            self._note_launches(events)
             for observer in self._observers:
                 try:
                     observer(events)

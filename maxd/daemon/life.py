@@ -15,7 +15,7 @@ from maxd.core.policy_file import PolicyFile
 from maxd.daemon import systemd
 from maxd.daemon.watchdog import BusWatchdog
 from maxd.errors import DaemonUnavailable, InvalidPolicy, MaxdError
-from maxd.service.parts import Parts
+from maxd.parts import Parts
 from maxd.service.server import Server
 
 log = structlog.get_logger()

@@ -1,15 +1,11 @@
 """Whether a request for a dialog may end the one in progress."""
 
-from collections import defaultdict, deque
 from enum import Enum, auto
-from functools import partial
 
 from maxd.errors import Denied
 from maxd.focus.claims import Chain, Dialog
 from maxd.focus.state import FocusState
 from maxd.focus.terms import DialogState, Permission, Priority
-
-STRIKES, STRIKE_WINDOW, BAN = 10, 60.0, 60.0
 
 
 class Verdict(Enum):
@@ -40,6 +36,8 @@ def judge(state: FocusState, new: Dialog, priority: Priority, by_user: bool) -> 
         return "the floor was free"
     if by_user:
         return _judge_user(state, old, new)
+    if is_hogged(state) and new.agent != old.dialog.agent:
+        return "the dialog in progress has been silent for too long"
     old_state = old.dialog.state
     if old.is_event and new.level < old.level:
         raise Denied(f"a {priority} request cannot interrupt an event of a higher level")
@@ -52,6 +50,12 @@ def judge(state: FocusState, new: Dialog, priority: Priority, by_user: bool) -> 
     if old.by_user and not permitted and any(dialog.agent != new.agent for dialog in old.dialogs):
         raise Denied("it takes the permission high_priority to interrupt what the user asked for")
     return f"a {priority} request interrupts a dialog that is {old_state}"
+
+
+def is_hogged(state: FocusState) -> bool:
+    """An agent holds the floor of its own accord, and does nothing with it."""
+    old = state.chain
+    return old is not None and not old.by_user and old.dialog.silent_too_long and not state.has_authority(old.dialog)
 
 
 def _judge_user(state: FocusState, old: Chain, new: Dialog) -> str:
@@ -69,21 +73,3 @@ def uses_up_stop(state: FocusState, by_user: bool) -> bool:
         return old is not None
     busy = old.dialog.state in (DialogState.THINKING, DialogState.SPEAKING)
     return busy and (old.by_user or state.answering) and not state.ringing
-
-
-class Strikes:
-    """Bans an agent whose own dialogs keep running out or being stopped, so that it cannot hog the floor."""
-
-    def __init__(self) -> None:
-        self._times: defaultdict[str, deque[float]] = defaultdict(partial(deque, maxlen=STRIKES))
-
-    def add(self, agent: str, now: float) -> None:
-        self._times[agent].append(now)
-
-    def check(self, agent: str, now: float) -> None:
-        times = self._times[agent]
-        if len(times) == STRIKES and times[-1] - times[0] <= STRIKE_WINDOW and now < times[-1] + BAN:
-            raise Denied(
-                f"{STRIKES} of this agent's dialogs ran out or were stopped within a minute; "
-                f"ask again in {times[-1] + BAN - now:.0f} s"
-            )

@@ -55,6 +55,8 @@ class Claim:
     """The owner's own pause."""
     sounding: bool = False
     """Its streams give sound that a person can hear."""
+    was_heard: bool = False
+    """It has given such sound at some time; a dialog, while it was speaking."""
     silent_too_long: bool = False
     """Its agent has used up the time for which it may keep others down without making a sound."""
     stopped_at: float = math.inf
@@ -100,8 +102,6 @@ class Dialog(Claim):
     handed_over: bool = False
     has_spoken: bool = False
     """It has been in the state `speaking`."""
-    was_heard: bool = False
-    """It has really made a sound in that state."""
     offer: dict[Control, Claim | None] = field(default_factory=dict)
     """Each control's holder at the latest listen. The daemon's own controls have none."""
     suspension: "Suspension | None" = None
@@ -154,6 +154,8 @@ class Chain:
     """One conversation: a stack of dialogs, of which the top one has the floor and the rest are suspended."""
 
     dialogs: list[Dialog]
+    first_agent: str
+    opened_at: float
     by_user: bool
     level: int
     is_event: bool
@@ -166,6 +168,8 @@ class Chain:
     spent: Stopwatch = field(default_factory=Stopwatch)
     tried: set[str] = field(default_factory=set)
     """The agents that have passed on what the user said last."""
+    just_woken: bool = False
+    """The user opened it a short while ago, so they are surely still there."""
     question_ignored: bool = False
     """The user was asked for consent and did not answer, so they are not asked again."""
 

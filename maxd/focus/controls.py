@@ -22,12 +22,9 @@ class Device(Protocol):
 Handler = Callable[[Device, float], None]
 
 
+# A row has the name, a handler if the daemon serves the control itself, and whether it needs a value. A control without
+# a handler is served by whichever claim has set it.
 class Control(StrEnum):
-    """A row has the name, a handler if the daemon serves the control itself, and whether it needs a value.
-
-    A control without a handler is served by whichever claim has set it.
-    """
-
     STOP = "stop"
     PAUSE = "pause"
     RESUME = "resume"

@@ -23,6 +23,13 @@ class Granted(ClaimEvent):
     why: str
     chime: bool = False
     """The user should hear that an agent is about to listen."""
+    host: str = ""
+    """The agent that has lent it the floor, if any."""
+
+
+@dataclass(frozen=True)
+class ListensAgain(ClaimEvent):
+    """The microphone opens long after the wake, so the user should hear that it does."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ place, `_settle`. The judgements that commands need are pure functions of the st
     barge_in.py    may a new dialog end the one in progress?
     listening.py   may a dialog have the microphone?
     mixing.py      does an activity play, duck or pause?
+    strikes.py     has an agent worn the user down?
     silence.py     has a claim been silent for too long to count?
 
 A dialog moves like this, and any state can end:
@@ -44,10 +45,12 @@ from maxd.focus.events import (
     Granted,
     LaunchWanted,
     Left,
+    ListensAgain,
 )
 from maxd.focus.rules import Rules
 from maxd.focus.silence import SilenceAccounts
 from maxd.focus.state import FocusState, Presence
+from maxd.focus.strikes import Strikes
 from maxd.focus.terms import (
     DEVICE,
     LEVELS,
@@ -67,6 +70,7 @@ MAX_ACTIVITIES = MAX_STATICS = 32  # an agent
 MAX_WAITING = 8  # events, an agent
 MAX_DEPTH = 4  # of a chain
 DEFAULT_VOLUME = 0.7
+JUST_WOKEN = 30.0  # seconds
 FAILURES = {Reason.DEADLINE, Reason.MICROPHONE_LOST, Reason.DEREGISTERED, Reason.UNAVAILABLE}
 OWN_REASONS = {Reason.FINISHED, Reason.DEREGISTERED, Reason.POLICY}  # a host's delegates do not share these
 RANK = {type: rank for rank, type in enumerate(ActivityType)}
@@ -79,7 +83,9 @@ class Machine:
         self.state = FocusState(rules, presence, volume, muted)
         self.now = self._recovering_since = now
         self._ids = (n % (2**32 - 1) + 1 for n in itertools.count())
-        self._strikes, self._silence = barge_in.Strikes(), SilenceAccounts()
+        self._silence = SilenceAccounts()
+        self._strikes = Strikes(10, 60, "10 of this agent's dialogs ran out or were stopped within a minute")
+        self._nagging = Strikes(3, 3600, "the user has not agreed to 3 questions that this agent raised by itself")
         self._events: list[Event] = []
 
     # Steps
@@ -109,8 +115,8 @@ class Machine:
     def _settle(self) -> None:
         state = self.state
         for claim in state.claims:
-            claim.silent_too_long = self._silence.is_used_up(state, claim)
-        if (chain := state.chain) and chain.dialog.asks_consent and not chain.by_user and state.ringing:
+            claim.silent_too_long = self._silence.is_silent_too_long(state, claim)
+        if (chain := state.chain) and chain.dialog.asks_consent and not chain.just_woken and state.ringing:
             self.end(chain.dialog, Reason.BARGE_IN, "the question would keep an alert from ringing")
         self._admit_events()
         self._replace_by_heard()
@@ -143,6 +149,8 @@ class Machine:
         state = self.state
         for when, claim, name in state.deadlines():
             yield when, partial(self._run_out, claim, name)
+        if state.chain and state.chain.just_woken:
+            yield state.chain.opened_at + JUST_WOKEN, partial(setattr, state.chain, "just_woken", False)
         if state.awaited:
             yield self._recovering_since + state.rules.recovery, state.awaited.clear
         if state.setup:
@@ -159,7 +167,7 @@ class Machine:
     def _strike(self, claim: Claim) -> None:
         chain = self.state.chain
         if chain and claim in chain.dialogs and not chain.by_user and claim.stopped_at == math.inf:
-            self._strikes.add(chain.dialogs[0].agent, self.now)
+            self._strikes.add(chain.first_agent, self.now)
 
     # Agents
 
@@ -233,7 +241,7 @@ class Machine:
         """An event above the chain's level is a high-priority request, which is made again after every change."""
         state = self.state
         for event in sorted(state.waiting, key=lambda event: -event.level):
-            if not state.chain or event.level > state.chain.level:
+            if not state.chain or event.level > state.chain.level or barge_in.is_hogged(state):
                 with contextlib.suppress(Denied):
                     self._open(event, Priority.HIGH, by_user=False)
                     del state.waiting[event]
@@ -248,16 +256,29 @@ class Machine:
         state = self.state
         state.check_setup(dialog.agent)
         why, withholds_stop = barge_in.judge(state, dialog, priority, by_user), barge_in.uses_up_stop(state, by_user)
+        ordinary = not by_user and dialog.level <= PRIORITY_LEVELS[Priority.NORMAL]
+        if state.chain and ordinary and self._silence.has_used_up(dialog.agent):
+            raise Denied("this agent has been silent for too long to interrupt a dialog")
         if state.chain:
             self.end(state.chain.dialogs[0], Reason.BARGE_IN)
-        state.chain = Chain([dialog], by_user, dialog.level, dialog in state.waiting, withholds_stop, self.now)
+        state.chain = Chain(
+            [dialog],
+            first_agent=dialog.agent,
+            opened_at=self.now,
+            by_user=by_user,
+            just_woken=by_user,
+            level=dialog.level,
+            is_event=dialog in state.waiting,
+            withholds_stop=withholds_stop,
+            prompted_at=self.now,
+        )
         self._start(dialog, why, chime=by_user)
         return dialog
 
     def _start(self, dialog: Dialog, why: str, *, chime: bool, host: str = "") -> None:
         dialog.since = self.now
-        dialog.silent_too_long = self._silence.is_used_up(self.state, dialog)
-        self._events.append(Granted(dialog, why, chime))
+        dialog.silent_too_long = self._silence.is_silent_too_long(self.state, dialog)
+        self._events.append(Granted(dialog, why, chime, host))
         if dialog.launching:
             self._events.append(LaunchWanted(dialog.agent, by=host))
         self._announce(dialog)
@@ -279,6 +300,8 @@ class Machine:
         relies_on = set() if prompted else state.need(claim.agent, Permission.UNPROMPTED_LISTENING)
         listening.check_microphone(state)
         claim.relies_on |= relies_on
+        if not trusted and not chain.just_woken and chain.dialog.state is not DialogState.LISTENING:
+            self._events.append(ListensAgain(claim))
         dialog = self.move(claim, DialogState.LISTENING)
         if not trusted:
             dialog.since = chain.listening_since.setdefault(dialog.agent, self.now)
@@ -334,8 +357,10 @@ class Machine:
         """Whoever asks the user may be in the chain already, and may exceed its depth."""
         chain = self._chain_in_transit(suspension)
         self.state.check_reachable(agent)
-        if chain.question_ignored or (self.state.ringing and not chain.by_user):
+        if chain.question_ignored or (self.state.ringing and not chain.just_woken):
             raise Denied("the user cannot be asked now")
+        if not chain.just_woken:
+            self._nagging.check(chain.first_agent, self.now)
         dialog = self._new_dialog(agent, cause=question, handed_over=True)
         return self._push(suspension, dialog, "it asks for the user's consent")
 
@@ -398,6 +423,8 @@ class Machine:
         dialog = chain.dialogs.pop()
         dialog.suspension = None
         chain.question_ignored |= dialog.asks_consent and dialog.consent is None
+        if dialog.asks_consent and not dialog.consent and not chain.just_woken:
+            self._nagging.add(chain.first_agent, self.now)
         if not chain.dialogs:
             self.state.chain = None
         elif suspension := chain.dialog.suspension:
@@ -422,7 +449,7 @@ class Machine:
             raise LimitExceeded(f"an agent may hold {MAX_ACTIVITIES} activities")
         self.end_all(replaced, Reason.REPLACED)
         activity.replaces_once_heard = replaced != earlier
-        activity.silent_too_long = self._silence.is_used_up(state, activity)
+        activity.silent_too_long = self._silence.is_silent_too_long(state, activity)
         state.activities = sorted([activity, *state.activities], key=lambda other: RANK[other.type])
         activity.standing = dict(mixing.standings(state))[activity]  # its owner learns this from the reply
         self._events.append(Granted(activity, "it replaces an earlier one" if replaced else "activities are granted"))
@@ -539,7 +566,8 @@ class Machine:
     # The whole device
 
     def set_volume(self, volume: float) -> None:
-        Control.SET_VOLUME.check(volume)
+        if not 0 <= volume <= 1:
+            raise InvalidArgument("the volume is a value from 0 to 1")
         self.state.volume = volume
 
     def change_volume(self, step: float) -> None:
@@ -556,6 +584,7 @@ class Machine:
         state.owns_audio, state.microphone_problem = owned, microphone_problem
         for claim in state.claims:
             claim.sounding = claim in sounding
+            claim.was_heard |= claim.sounding and isinstance(claim, Activity)
         if microphone_problem:
             self._stop_listening(Reason.MICROPHONE_LOST)
 

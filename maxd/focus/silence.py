@@ -1,6 +1,6 @@
 """Bounds the time for which an agent can keep others down while it makes no sound itself.
 
-The time is counted for each agent and kind of claim, not for each claim, so asking for a new claim does not renew it.
+The time is counted for each agent, not for each claim, so asking for a new claim does not renew it.
 Sound pays it back quickly, and doing nothing pays it back slowly.
 """
 
@@ -28,7 +28,7 @@ class Account:
 
 class SilenceAccounts:
     def __init__(self) -> None:
-        self._accounts: dict[tuple[str, str], Account] = {}
+        self._accounts: dict[str, Account] = {}
         self._counted_until = 0.0
 
     def count(self, now: float) -> None:
@@ -36,20 +36,21 @@ class SilenceAccounts:
         for account in self._accounts.values():
             account.seconds = min(account.limit, max(0.0, account.seconds + account.rate * elapsed))
 
-    def is_used_up(self, state: FocusState, claim: Claim) -> bool:
-        account = self._accounts.get((claim.agent, claim.kind))
-        return bool(account and account.used_up) and _should_be_heard(state, claim) and not claim.sounding
+    def is_silent_too_long(self, state: FocusState, claim: Claim) -> bool:
+        return self.has_used_up(claim.agent) and _should_be_heard(state, claim) and not claim.sounding
+
+    def has_used_up(self, agent: str) -> bool:
+        return agent in self._accounts and self._accounts[agent].used_up
 
     def follow(self, state: FocusState) -> None:
         """Sets the rates at which `count` goes on from here."""
-        rates: dict[tuple[str, str], float] = {}
+        rates: dict[str, float] = {}
         for claim in state.claims:
             if _should_be_heard(state, claim) and (isinstance(claim, Dialog) or not state.paused(claim)):
-                key = claim.agent, claim.kind
-                rates[key] = min(rates.get(key, SILENT), HEARD if claim.sounding else SILENT)
-                self._accounts.setdefault(key, Account(0)).limit = state.deadline(claim.agent, "speaking")
-        for key, account in self._accounts.items():
-            account.rate = rates.get(key, IDLE)
+                rates.setdefault(claim.agent, HEARD if claim.sounding else SILENT)  # its highest claim decides
+                self._accounts.setdefault(claim.agent, Account(0)).limit = state.deadline(claim.agent, "speaking")
+        for agent, account in self._accounts.items():
+            account.rate = rates.get(agent, IDLE)
 
     @property
     def next_used_up(self) -> float:
@@ -60,6 +61,6 @@ class SilenceAccounts:
 def _should_be_heard(state: FocusState, claim: Claim) -> bool:
     """In a call, and in a dialog in which the user takes part, silence is normal."""
     if isinstance(claim, Dialog) and state.chain:
-        with_user = state.chain.by_user or claim.state is DialogState.LISTENING or claim.asks_consent
+        with_user = state.chain.just_woken or claim.state is DialogState.LISTENING or claim.asks_consent
         return state.owns_audio and claim is state.dialog and not with_user
     return state.owns_audio and claim.kind != ActivityType.COMMUNICATION

@@ -86,13 +86,17 @@ class FocusState:
         if claim.agent == DEVICE or self.allows(claim.agent, Permission.HIGH_PRIORITY):
             return True
         if isinstance(claim, Dialog) and self.chain:
-            listens = claim.state is DialogState.LISTENING
-            return self.chain.by_user or listens or self.chain.level > PRIORITY_LEVELS[Priority.NORMAL]
+            listens = claim.state is DialogState.LISTENING and self.allows(claim.agent, Permission.UNPROMPTED_LISTENING)
+            return self.chain.just_woken or listens or self.chain.level > PRIORITY_LEVELS[Priority.NORMAL]
         return claim.kind == ActivityType.COMMUNICATION
 
     @property
     def ringing(self) -> bool:
-        return any(a.type is ActivityType.ALERTS and not self.dormant(a) for a in self.activities)
+        return any(map(self._rings, self.activities))
+
+    def _rings(self, claim: Claim) -> bool:
+        """An alarm that has been heard still rings in its pauses, however long they are."""
+        return claim.kind == ActivityType.ALERTS and not claim.held and (claim.was_heard or not claim.silent_too_long)
 
     @property
     def answering(self) -> bool:
@@ -149,8 +153,8 @@ class FocusState:
         """What the user means by "stop": the dialog, then an alarm, even during a call, and then the rest by rank."""
 
         def place(claim: Claim) -> tuple[bool, bool, bool]:
-            leads = claim is self.dialog and self.has_authority(claim)
-            return self.dormant(claim), not leads, claim.kind != ActivityType.ALERTS
+            leads = claim is self.dialog and self.has_authority(claim) and not self.dormant(claim)
+            return not leads, not self._rings(claim), self.dormant(claim)
 
         return sorted([self.dialog, *self.activities] if self.dialog else self.activities, key=place)
 

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from maxd import models
 from maxd.bus.interfaces import agent_bus_name
-from maxd.common.files import write_atomically
+from maxd.common.files import replace_content
 from maxd.errors import MaxdError
 from maxd.install import command, entries
 from maxd.install import system as at
@@ -17,6 +17,7 @@ from maxd.install.system import DATA, System
 from maxd.policy.document import Document, explain
 from maxd.policy.load import load_policy
 from maxd.policy.schema import Policy
+from maxd.sharing.privacy import end_stored_yeses
 
 
 class InstalledAgent:
@@ -102,7 +103,10 @@ def remove(system: System, id: str, *, purge: bool) -> None:
     for location, named in policy.named_agents():
         if named == id and list(location[:2]) != ["agents", id]:  # without it, the daemon would not start
             raise Document(_policy_file(system)).error(location, f"this names {id}: change that, then remove the agent")
-    _write_policy(system, entries.without_agent(text, id))
+    without = entries.without_agent(text, id)
+    if not system.is_running:
+        end_stored_yeses(system / at.STATE, id)
+    _write_policy(system, without)
     agent.leave_the_bus()  # or the bus could start it again
     system.stop(agent.unit)
     agent.take_away()
@@ -129,10 +133,7 @@ def _read_policy(system: System) -> tuple[Policy, str]:
 
 
 def _write_policy(system: System, text: str) -> None:
-    file = _policy_file(system)
-    before = file.stat()
-    write_atomically(file, text.encode(), before.st_mode & 0o777)
-    os.chown(file, before.st_uid, before.st_gid)
+    replace_content(_policy_file(system), text.encode())
 
 
 def _apply_policy(system: System) -> None:

@@ -66,12 +66,23 @@ def _few_examples(intents: Any) -> Any:
     return intents
 
 
+def _sendable(text: str) -> str:
+    """Other agents are shown it, and D-Bus cannot carry this character."""
+    if "\0" in text:
+        raise ValueError("the character NUL is not allowed")
+    return text
+
+
+SENDABLE = AfterValidator(_sendable)
 Pattern = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(_compiles)]
 Patterns = Annotated[Many[Pattern], *at_most(32)]
-Phrase = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300), AfterValidator(_has_words)]
-Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=64), AfterValidator(_one_item)]
+Phrase = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300), AfterValidator(_has_words), SENDABLE]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=64), AfterValidator(_one_item), SENDABLE]
 Synopsis = Annotated[
-    str, StringConstraints(strip_whitespace=True, max_length=300), BeforeValidator(lambda v: "" if v is None else v)
+    str,
+    StringConstraints(strip_whitespace=True, max_length=300),
+    BeforeValidator(lambda v: "" if v is None else v),
+    SENDABLE,
 ]
 Language = Annotated[str, AfterValidator(_language)]
 Scope = Choice[Annotated[Literal["closed", "open", "fallback"], BeforeValidator(lambda v: SCOPES.get(str(v), v))]]

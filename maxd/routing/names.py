@@ -35,7 +35,7 @@ class Called(NamedTuple):
     rest: str
     """The request without the words that name the agent."""
     in_passing: bool = False
-    """As in "... with Coffee", which may not be meant as a name."""
+    """It may not be meant as a name, as in "... with Coffee", or in "Well, ..." if an agent calls itself Well."""
 
 
 class Names:
@@ -69,7 +69,7 @@ class Names:
         for sound, claimants in self._claimants().items():
             first, *others = [id for id in claimants if id in present] or claimants
             given[sound] = CONTESTED if others else first
-        readings = _NameFinder(given, {**self._reserved, **given}).readings(text)
+        readings = _NameFinder(given, self._reserved).readings(text)
         found = max(readings, key=lambda reading: reading[0], default=None)
         return found and found[1]
 
@@ -82,9 +82,9 @@ class Names:
 
 
 class _NameFinder:
-    def __init__(self, given: Mapping[str, str], owners: Mapping[str, str]) -> None:
-        """Both are agents by sound: `given` of the manifests' names, and `owners` of those and the ids."""
-        self._given, self._owners = given, owners
+    def __init__(self, given: Mapping[str, str], reserved: Mapping[str, str]) -> None:
+        """Both are agents by sound: `given` of the manifests' names, and `reserved` of the policy's and the ids."""
+        self._given, self._reserved, self._owners = given, reserved, {**reserved, **given}
 
     def readings(self, text: str) -> Iterator[tuple[tuple[float, int], Called]]:
         """Each with its rank. A name that ends at "to" beats a longer one, or "Shop to" could take Shop's requests."""
@@ -102,7 +102,9 @@ class _NameFinder:
             if id:
                 rest = after.lstrip(" ,.:;!?")
                 rest = rest[len(following) :].lstrip(" ,") if following in JOINERS else rest
-                yield (likeness, 1000 - len(heard) if following in OPENERS else len(heard)), Called(id, rest or text)
+                own_choice = verb.re is HAIL and sound_of(heard) not in self._reserved
+                rank = likeness, 1000 - len(heard) if following in OPENERS else len(heard)
+                yield rank, Called(id, rest or text, in_passing=own_choice)
         for using in list(USING.finditer(text))[-1:]:
             if id := self._given_to(text[using.end() :]):
                 rest = text[: using.start()]

@@ -127,7 +127,7 @@ def corrected(s: Situation) -> list[Choice] | None:
 
 def named(s: Situation) -> list[Choice] | None:
     """What the user meant for one agent goes to no other, even when that one is away."""
-    if s.called is None or (s.called.in_passing and s.possible_topics):
+    if s.called is None or (s.called.in_passing and (s.possible_topics or _said_outright(s))):
         return None
     return [s.choice("named", s.called.id, 1, "asked for by name")] if s.allows(s.called.id) else []
 

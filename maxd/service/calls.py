@@ -13,7 +13,7 @@ from maxd.bus.connection import PEER, close_fds
 from maxd.bus.interfaces import DEVICE1, ERROR_PREFIX, PATH, Member, methods, to_wire
 from maxd.bus.packets import Packet
 from maxd.core.engine import Engine
-from maxd.errors import BusError, LimitExceeded, NotAuthorized
+from maxd.errors import BusError, NotAuthorized
 from maxd.service import arguments
 from maxd.service.client import LARGE_CALL, Client
 from maxd.service.clients import Clients
@@ -56,11 +56,6 @@ class Calls:
             result = handler(client, *call.body)
         if not isinstance(result, Coroutine):
             return _success(call, method, result)
-        try:
-            client.check_pending()
-        except LimitExceeded:
-            result.close()
-            raise
         client.spawn(_reply_later(client, packet.header, method, result))
         return None
 
@@ -70,10 +65,12 @@ def awaits_reply(call: Message) -> bool:
 
 
 def send_reply(client: Client, call: Message, reply: Message) -> None:
-    if awaits_reply(call):
-        client.send(reply)
-    else:
-        close_fds(reply)
+    if not awaits_reply(call):
+        return close_fds(reply)
+    try:
+        return client.send(reply)
+    except Exception as error:  # it holds something that D-Bus cannot carry
+        return client.send(failure(client, call, error))
 
 
 def failure(client: Client, call: Message, error: Exception) -> Message:

@@ -28,6 +28,9 @@ PING_UNAWAITED, MAX_UNAWAITED = 128, 1024
 LARGE_CALL, MAX_LARGE_CALL_BYTES = 1 << 12, 1 << 21
 MAX_PENDING_CALLS = 16
 
+PendingCalls = dict[asyncio.Task[None], str | None]
+"""Of all clients, each with its agent."""
+
 
 @dataclass
 class Backlog:
@@ -44,7 +47,12 @@ class Backlog:
 
 class Client:
     def __init__(
-        self, name: str, connection: Connection, registry: Registry, backlog_changed: Callable[["Client"], None]
+        self,
+        name: str,
+        connection: Connection,
+        registry: Registry,
+        pending: PendingCalls,
+        backlog_changed: Callable[["Client"], None],
     ) -> None:
         self.name, self._connection, self._registry = name, connection, registry
         self._backlog_changed = backlog_changed
@@ -52,8 +60,7 @@ class Client:
         self.waiting: list[Packet] = []
         """Calls that came before the bus said who the caller is."""
         self.claims: dict[int, Claim] = {}
-        self.pending: set[asyncio.Task[None]] = set()
-        """Its calls that wait on the router, the disk, another agent or the user."""
+        self._pending = pending
         self.unresponsive = False
         """It let a dialog run out, and has not answered the ping that followed."""
         self._unconfirmed = Backlog()
@@ -94,12 +101,13 @@ class Client:
             raise LimitExceeded(f"{MAX_UNREAD_DESCRIPTORS} streams are unconfirmed: read replies, and answer Peer.Ping")
 
     def check_pending(self) -> None:
-        if len(self.pending) >= MAX_PENDING_CALLS:
-            raise LimitExceeded(f"a connection may have {MAX_PENDING_CALLS} calls waiting on others")
+        """For a call that will wait on the router, another agent or the user. A new connection brings no more room."""
+        if sum(agent == self.actor for agent in self._pending.values()) >= MAX_PENDING_CALLS:
+            raise LimitExceeded(f"an agent may have {MAX_PENDING_CALLS} calls waiting on others")
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        self.pending.add(task := asyncio.create_task(work))
-        task.add_done_callback(self.pending.discard)
+        self._pending[task := asyncio.create_task(work)] = self.agent
+        task.add_done_callback(self._pending.pop)
 
     def count_call(self, size: int, awaits_reply: bool) -> None:
         self._unconfirmed.unawaited_calls += not awaits_reply

@@ -100,19 +100,25 @@ class Clients:
 
     def publish(self, events: Sequence[Event]) -> None:
         for event in events:
-            match event:
-                case DialogStarted(dialog) if client := self.of_agent(dialog.agent):
-                    self.own(client, dialog)
-                    client.signal("DialogStarted", dialog.id, {"kind": event.cause.kind, **asdict(event.cause)})
-                case ClaimEvent(claim) if owner := self._owners.get(claim):
-                    self._tell_owner(owner, event)
-                case Asked(agent, id, kind, details) if client := self.of_agent(agent):
-                    client.signal("Asked", id, kind, details)
-                case Used(owner_id, name, agent, purpose, action) if client := self.of_agent(owner_id):
-                    client.signal("Used", name, agent, purpose, action)
+            try:
+                self._tell(event)
+            except Exception as error:  # the others still have to be told
+                log.error("signal_failed", signal=type(event).__name__, exc_info=error)
         while self._expelled:  # after the ends of its claims
             client, why = self._expelled.pop()
             client.signal("Deregistered", why)
+
+    def _tell(self, event: Event) -> None:
+        match event:
+            case DialogStarted(dialog, cause) if client := self.of_agent(dialog.agent):
+                self.own(client, dialog)
+                client.signal("DialogStarted", dialog.id, {"kind": cause.kind, **asdict(cause)})
+            case ClaimEvent(claim) if owner := self._owners.get(claim):
+                self._tell_owner(owner, event)
+            case Asked(agent, id, kind, details) if client := self.of_agent(agent):
+                client.signal("Asked", id, kind, details)
+            case Used(owner_id, name, agent, purpose, action) if client := self.of_agent(owner_id):
+                client.signal("Used", name, agent, purpose, action)
 
     def _tell_owner(self, owner: Client, event: Event) -> None:
         match event:

@@ -43,9 +43,11 @@ class Context1:
         self._context.items.own(client.actor, name).grants[arguments.agent(agent, self._state.rules)] = grant
 
     def read_item(self, client: Client, name: str, purpose: str) -> Awaitable[dict[str, Any]]:
+        client.check_pending()
         return self._context.read(client.actor, arguments.name(name), arguments.name_or_nothing(purpose))
 
     def write_item(self, client: Client, name: str, purpose: str, value: str, version: int) -> Awaitable[int]:
+        client.check_pending()
         checked = arguments.name(name), arguments.name_or_nothing(purpose), arguments.json(value)
         return self._context.write(client.actor, *checked, version)
 
@@ -56,4 +58,5 @@ class Context1:
         self._context.history.add(chain.dialog, chain.by_user, *line)
 
     def get_history(self, client: Client, purpose: str) -> Awaitable[list[dict[str, str]]]:
+        client.check_pending()
         return self._context.read_history(client.actor, arguments.name(purpose))

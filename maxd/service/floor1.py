@@ -53,6 +53,7 @@ class Floor1:
             client.spawn(self._handovers.delegate(machine.suspend(dialog), request, targets))
 
     def consult(self, client: Client, id: int, agent: str, options: Options) -> Awaitable[dict[str, Any]]:
+        client.check_pending()
         chain = self._engine.state.chain
         if chain and chain.dialog.asks_consent and chain.dialogs[-2] is client.claim(id):
             dialog = chain.dialogs[-2]  # the user is being asked about an earlier consultation

@@ -38,6 +38,7 @@ class Router1:
         ]
 
     def select(self, client: Client, text: str, options: Options) -> Awaitable[Records]:
+        client.check_pending()
         given = arguments.options(options, language="s", exclude="as", bids="b")
         arguments.name_or_nothing(given.get("language", ""))
         return self._select(client.actor, arguments.text(text), given | {"exclude": set(given.get("exclude", []))})

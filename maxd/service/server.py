@@ -12,15 +12,15 @@ from maxd.bus.packets import Packet
 from maxd.errors import LimitExceeded, MaxdError
 from maxd.focus.events import Event
 from maxd.focus.terms import Reason
+from maxd.parts import Parts
 from maxd.service.agent1 import Agent1
 from maxd.service.calls import Calls, awaits_reply, failure, send_reply
-from maxd.service.client import LARGE_CALL, MAX_UNAWAITED, MAX_UNREAD_BYTES, Client
+from maxd.service.client import LARGE_CALL, MAX_UNAWAITED, MAX_UNREAD_BYTES, Client, PendingCalls
 from maxd.service.clients import Clients
 from maxd.service.context1 import Context1
 from maxd.service.device1 import Device1
 from maxd.service.floor1 import Floor1
 from maxd.service.launcher import Launcher
-from maxd.service.parts import Parts
 from maxd.service.router1 import Router1
 from maxd.service.state import describe
 from maxd.service.subscriptions import Subscriptions
@@ -37,6 +37,7 @@ class Server:
         engine, context = parts.engine, parts.context
         self._parts, self._engine, self._connection = parts, engine, connection
         self._unidentified_bytes = 0
+        self._pending: PendingCalls = {}
         self._clients = clients = Clients(engine, parts.policy_file)
         state = partial(describe, parts, clients)
         self._subscriptions = subscriptions = Subscriptions(engine.state, parts.audio, clients, state)
@@ -118,7 +119,7 @@ class Server:
     # A new caller
 
     def _meet(self, name: str) -> Client:
-        client = Client(name, self._connection, self._engine.registry, self._backlog_changed)
+        client = Client(name, self._connection, self._engine.registry, self._pending, self._backlog_changed)
         self._clients.by_name[name] = client
         self._connection.send(to_bus("GetConnectionUnixUser", "s", name), partial(self._identified, client))
         return client
@@ -147,7 +148,7 @@ class Server:
                 self._admit(client, packet)
         else:
             del self._clients.by_name[client.name]
-            for packet in waiting[:1]:
+            for packet in waiting:
                 _refuse(client, packet, f"uid {client.uid} has too many connections to maxd")
 
     def _has_room_for(self, client: Client) -> bool:

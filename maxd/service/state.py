@@ -10,8 +10,8 @@ from maxd.bus.interfaces import records
 from maxd.core.audio import Audio
 from maxd.focus.causes import ConsentQuestion
 from maxd.focus.claims import Activity, Chain
+from maxd.parts import Parts
 from maxd.service.clients import Clients
-from maxd.service.parts import Parts
 
 
 def describe(parts: Parts, clients: Clients) -> dict[str, Any]:

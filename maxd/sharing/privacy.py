@@ -1,5 +1,6 @@
 """The user's answers, and the record of who got what kind of thing. Neither ever holds the thing itself."""
 
+import contextlib
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -8,14 +9,17 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from maxd.common.files import replace_content
+from maxd.common.versioned import DamagedFile, read_versioned
 from maxd.core.clock import Clock
-from maxd.core.stored import StoredFile
+from maxd.core.stored import VERSION, StoredFile
 from maxd.errors import WrongState
 from maxd.policy.load import Loaded
 from maxd.policy.sharing import Layer, Sharing, Trust
 
 MAX_RECORDS = MAX_ANSWERS = 200  # for each receiver, so that one agent cannot push another's out
 RECORD_DELAY = 60.0
+FILE = "privacy.json"
 
 
 class Flow(NamedTuple):
@@ -67,12 +71,21 @@ class StoredPrivacy(BaseModel):
     """The Unix user of each agent, so that another program under the same id does not inherit a yes."""
 
 
+def end_stored_yeses(folder: Path, agent: str) -> None:
+    """For an agent that is removed while no daemon is there to see it."""
+    path = folder / FILE
+    with contextlib.suppress(DamagedFile):  # that holds no yes
+        if stored := read_versioned(path, StoredPrivacy, "version", VERSION):
+            stored.answers = [a for a in stored.answers if not a.granted or agent not in (a.giver, a.receiver)]
+            replace_content(path, stored.model_dump_json().encode())
+
+
 class Privacy:
     """While its file cannot be read, nothing passes, because the file may hold a refusal."""
 
     def __init__(self, folder: Path, clock: Clock) -> None:
         self.policy = Sharing()
-        self.file = StoredFile(folder / "privacy.json", StoredPrivacy, self.export, clock)
+        self.file = StoredFile(folder / FILE, StoredPrivacy, self.export, clock)
         stored = self.file.loaded or StoredPrivacy(version=1, answers=[], record=[])
         self._answers = {answer.flow: answer for answer in stored.answers}
         self._record = {use.flow: use for use in stored.record}

@@ -1,6 +1,7 @@
 """Ranks the agents for a request: the router's candidates, ordered by what they bid."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -30,6 +31,8 @@ class Selection:
     ) -> None:
         self._state, self._policy_file, self._router = state, policy_file, router
         self._history, self._privacy, self._questions = history, privacy, questions
+        self._one_at_a_time: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        """For each asker, so that none can put a queue ahead of the others' requests."""
 
     async def select(
         self,
@@ -42,17 +45,18 @@ class Selection:
         bids: bool = True,
     ) -> list[Choice]:
         """An asker that is shown the choices could tell from them which patterns the last reply matches."""
-        reply, available = self._history.last_reply(), self._state.reachable()
-        choices = await self._router.select(
-            text,
-            available=available,
-            exclude=exclude,
-            language=language,
-            previous_reply=reply.text if reply and (not shown_to_asker or self._may_read(asker, reply)) else "",
-            reply_readers=[agent for agent in available if reply and self._may_read(agent, reply)],
-            continuing=reply.agent if reply and reply.next_agent == reply.agent else None,
-            linked=reply.next_agent if reply and reply.next_agent not in ("", reply.agent) else None,
-        )
+        async with self._one_at_a_time[asker]:
+            reply, available = self._history.last_reply(), self._state.reachable()
+            choices = await self._router.select(
+                text,
+                available=available,
+                exclude=exclude,
+                language=language,
+                previous_reply=reply.text if reply and (not shown_to_asker or self._may_read(asker, reply)) else "",
+                reply_readers=[agent for agent in available if reply and self._may_read(agent, reply)],
+                continuing=reply.agent if reply and reply.next_agent == reply.agent else None,
+                linked=reply.next_agent if reply and reply.next_agent not in ("", reply.agent) else None,
+            )
         return await self._by_bids(asker, choices) if bids else choices
 
     def _may_read(self, agent: str, reply: Line) -> bool:

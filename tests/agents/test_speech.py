@@ -8,14 +8,12 @@ import numpy as np
 import pytest
 import soundfile
 import soxr
-from hypothesis import given
-from hypothesis import strategies as st
 from wyoming.asr import Transcribe, Transcript
 from wyoming.event import async_read_event, async_write_event
 
 from maxd.sdk import TERMS, plain_words
 from maxd_agents.speech import Speech, SpeechUnavailable
-from maxd_agents.speech.phrases import HIGHEST_COST, Phrases, indexed
+from maxd_agents.speech.phrases import Phrases
 from maxd_agents.timer.assistant import MANIFEST, intent
 
 CLIPS = Path(__file__).parents[2] / "maxd/demo/clips"
@@ -73,9 +71,12 @@ async def test_other_speech_is_not_bent_to_the_examples(speech, text):
     assert plain_words(await speech.transcribe(stream(await said(speech, text)), PHRASES)) == plain_words(text)
 
 
-@given(st.text(), st.booleans())
-def test_phrases_overrule_the_sound_only_so_far(text, finished):
-    assert 0 <= indexed(PHRASES).cost(text, finished=finished) <= HIGHEST_COST
+def test_only_a_long_text_that_misses_a_phrase_by_little_is_tried_as_that_phrase():
+    nearly = Phrases(["what timers do I have", "stop", "buy some eggs"]).nearly
+    assert nearly("What time is do I have?") == "what timers do i have"
+    assert [nearly(text) for text in ("What timers do I have?", "Stops.", "Buy six eggs.", "What do I have?")] == [
+        None
+    ] * 4
 
 
 def test_an_example_costs_nothing_at_any_point_and_with_any_number():

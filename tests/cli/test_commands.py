@@ -34,7 +34,7 @@ async def test_each_device_method_has_a_command():
         assert await run("wake away") == (1, "Error: away is not running\n")
         assert await run("wake a") == (0, "")
         assert [(await run(f"volume {level}"))[1] for level in ("40%", "up", "0.25")] == ["40%\n", "50%\n", "25%\n"]
-        assert await run("volume 40") == (1, "Error: set_volume takes a value from 0 to 1\n")
+        assert await run("volume 40") == (1, "Error: the volume is a value from 0 to 1\n")
         assert await run("volume +10%") == (
             1,
             "Error: the volume is 0 to 1, a percentage such as 40%, up or down, not '+10%'\n",

@@ -74,6 +74,9 @@ async def test_a_bad_manifest_is_refused_and_the_earlier_one_stays(sim, start):
     for manifest, cause in (
         ({"intnets": {}}, "did you mean intents"),
         ({"id": "pay"}, "cannot declare"),
+        ({"synopsis": "a\0"}, "NUL"),
+        ({"intents": {"a\0": "b"}}, "NUL"),
+        ({"intents": {"a": "b\0"}}, "NUL"),
         ({"names": "Host"}, "names"),
     ):
         with pytest.raises(errors.InvalidArgument, match=cause):
@@ -127,3 +130,13 @@ async def test_notes_in_a_dialog_that_nobody_heard_neither_claim_the_next_reques
             await dialog.note("agent", "Which size?", next_agent="shop")
     assert await host.select("large") == []
     assert [line["agent"] for line in await host.history("p")] == ["host"] + ["shop"] * 40
+
+
+@pytest.mark.parametrize(
+    "changes", [{"routing": {"model": "none", "deadline": 20, "high_priority": "host", "sensitive": {"health": []}}}]
+)
+async def test_a_name_that_an_agent_gives_itself_takes_no_command_and_no_sensitive_request(start):
+    host, _ = await start("host"), await start("shop", manifest={"names": ["well", "stop", "Corner Market"]})
+    assert await host.select("Well, I need to see a doctor about my symptoms") == []
+    assert ids(await host.select("okay stop")) == ["host"]
+    assert ids(await host.select("hey corner market, two apples")) == ["shop"]

@@ -372,7 +372,7 @@ async def test_history_leaves_memory_after_ten_minutes(sim, start):
     assert await host.history("p") == []
 
 
-async def test_a_connection_may_have_only_so_many_calls_waiting(sim, start):
+async def test_an_agent_may_have_only_so_many_calls_waiting(sim, start):
     async def slowly(request):
         await go.wait()
 
@@ -395,3 +395,15 @@ async def test_an_agent_is_not_launched_for_a_request_that_it_may_not_have(sim, 
     async with (await start("host")).dialog() as dialog:
         assert (await dialog.consult("shop", SECRET)).kind == "not_permitted"
     assert "event=launching" not in sim.log()
+
+
+async def test_a_new_connection_brings_no_room_for_more_waiting_calls(sim, start):
+    await start("shop", on_consult=lambda request: asyncio.Event().wait())
+    first = await sim.connect("host")
+    dialog = await first.agent("RequestDialog", "normal", {})
+    for _ in range(MAX_PENDING_CALLS):
+        first.tell("org.maxd.Floor1", "Consult", dialog, "shop", {"text": "hello"})
+    await first.agent("Ready")
+    await first.agent("Deregister")
+    with pytest.raises(errors.LimitExceeded):
+        await (await sim.connect("host")).agent("Select", "hello", {})

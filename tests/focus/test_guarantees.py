@@ -1,10 +1,13 @@
 """What an agent with no permissions cannot do, one plain case at a time. `test_invariants.py` searches for more."""
 
+import contextlib
+
 import pytest
 
 from maxd.errors import Denied
 from maxd.focus.causes import Button, ConsentQuestion
 from maxd.focus.controls import Control
+from maxd.focus.events import ListensAgain
 from maxd.focus.terms import ActivityType, DialogState, Mixability, Priority
 from tests.focus.rig import LISTENING, SPEAKING, THINKING, activity, ends, machine, sound
 
@@ -202,3 +205,60 @@ def test_a_user_who_ignores_a_question_is_not_asked_again_in_that_conversation()
     m.end(m.lend_for_consent(suspension, "a", QUESTION))
     with pytest.raises(Denied):
         m.lend_for_consent(suspension, "a", QUESTION)
+
+
+def test_an_agent_that_keeps_raising_questions_by_itself_is_given_a_rest():
+    m, asked = machine(), 0
+    for second in range(5, 3600, 5):
+        suspension = m.suspend(m.request_dialog("plain", Priority.NORMAL))
+        with contextlib.suppress(Denied):
+            m.answer_consent(False, m.lend_for_consent(suspension, "a", QUESTION))
+            asked += 1
+        m.end(suspension.host)
+        ends(m, second)
+    assert asked == 3
+    assert m.lend_for_consent(m.suspend(m.wake("plain", Button())), "a", QUESTION)
+
+
+def test_stop_reaches_an_alarm_between_two_rare_beeps():
+    m = machine()
+    music, alarm = activity(m, "plain", "content", "stop"), activity(m, "other", "alerts", "stop")
+    sound(m, music, alarm)
+    sound(m, music)
+    ends(m, 60)
+    assert (music.standing.mixing, m.state.holders()[Control.STOP]) == ("unrestricted", alarm)
+
+
+def test_a_silent_agent_that_renews_its_dialog_loses_the_floor_to_a_waiting_event():
+    m = machine()
+    m.move(m.request_dialog("plain", Priority.NORMAL), SPEAKING)
+    event = m.post_event("other", 3, patience=300)
+    for second in (4, 8):
+        ends(m, second)
+        m.move(m.request_dialog("plain", Priority.NORMAL), SPEAKING)
+    ends(m, 10)
+    sound(m, m.move(event, SPEAKING))
+    with pytest.raises(Denied, match="silent for too long"):
+        m.request_dialog("plain", Priority.NORMAL)
+
+
+def test_one_wake_keeps_an_alarm_down_for_thirty_seconds_and_a_later_listen_chimes():
+    m = machine()
+    alarm, dialog = activity(m, "other", "alerts", mixability="nonmixable"), m.wake("plain", Button())
+    answer(m, dialog, 29)
+    assert alarm.standing.mixing == "pause"
+    m.listen(dialog)
+    assert ListensAgain(dialog) not in m.drain()
+    answer(m, dialog, 1)
+    assert alarm.standing.mixing == "unrestricted"
+    m.listen(dialog)
+    assert ListensAgain(dialog) in m.drain()
+
+
+def test_changing_the_kind_of_claim_does_not_renew_the_time_for_silence():
+    m = machine()
+    music, blocker = activity(m, "other", "content"), activity(m, "plain", "alerts")
+    ends(m, 10)
+    m.end(blocker)
+    activity(m, "plain", "notifications", mixability="nonmixable")
+    assert music.standing.mixing == "unrestricted"

@@ -23,7 +23,7 @@ from maxd.policy.schema import Policy
 from tests.support import TRUSTED
 
 UNTRUSTED = {"c", "d"}
-LAUNCH, STARTED, LISTENING, SILENCE = 15, 2, 15, 10  # the default deadlines
+LAUNCH, STARTED, LISTENING, SILENCE, JUST_WOKEN = 15, 2, 15, 10, 30  # as the manual gives them
 QUESTION = ConsentQuestion("c", "d", ["text"], [], "", button=False, remember=False)
 
 agents = st.sampled_from("abccdd")
@@ -46,6 +46,7 @@ class Device(RuleBasedStateMachine):
         self.granted, self.ended, self.told = set(), Counter(), {}
         self.sounding = set()
         self.users_chain, self.prompted_at, self.listened = None, 0, Counter()
+        self.woken_at = 0
 
     def do(self, agent, command, *arguments):
         """`agent` gives the command, or with None the user or the daemon. Returns whether it was accepted."""
@@ -212,6 +213,7 @@ class Device(RuleBasedStateMachine):
         assert woke or not possible, "the user's wake word did not get through"
         if woke:
             self.users_chain, self.prompted_at, self.listened = chains[0], self.machine.now, Counter()
+            self.woken_at = self.machine.now
 
     @rule(command=st.sampled_from(["stop", "stop_alerts", "exit_setup"]), muted=st.sampled_from([False] * 4 + [True]))
     def press(self, command, muted):
@@ -244,7 +246,7 @@ class Device(RuleBasedStateMachine):
     def fall_silent(self):
         """Once agents with no permissions have been silent for a while, nothing of theirs keeps others down."""
         self.sounding = set()
-        self.wait(30 + 8 * SILENCE)
+        self.wait(JUST_WOKEN + 5 * SILENCE)
         for activity in [] if self.state.dialog else self.state.activities:
             above = self.state.activities[: self.state.activities.index(activity)]
             if all(other.agent in UNTRUSTED for other in above):
@@ -266,7 +268,8 @@ class Device(RuleBasedStateMachine):
         for alarm in self.state.activities:
             above = self.state.claims[: self.state.claims.index(alarm)]
             only_untrusted = all(claim.agent in UNTRUSTED - {alarm.agent} for claim in above)
-            users = self.state.chain and (self.state.chain is self.users_chain or self.state.chain.level > 5)
+            just_woken = self.state.chain is self.users_chain and self.machine.now < self.woken_at + JUST_WOKEN
+            users = self.state.chain and (just_woken or self.state.chain.level > 5)
             if alarm.type is ActivityType.ALERTS and not alarm.held and only_untrusted and not users:
                 assert gain(alarm, self.state, duck_db=-20) >= amplitude(0.3)
                 assert alarm.standing.mixing == "unrestricted"

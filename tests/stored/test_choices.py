@@ -12,6 +12,7 @@ from maxd import errors
 from maxd.common.files import write_atomically
 from maxd.core.stored import RETRY_SECONDS
 from maxd.sdk import Agent, Request
+from maxd.sharing.privacy import end_stored_yeses
 from maxd.testing import until
 from maxd_agents.homeassistant import identity
 from maxd_agents.timer import store
@@ -206,3 +207,10 @@ def test_the_agents_files_of_the_first_release_open_whole(tmp_path, monkeypatch)
     assert identity.load(tmp_path / "identity.json").model_dump() == json.loads(
         (RELEASED / "identity.json").read_text()
     )
+
+
+def test_removing_an_agent_from_an_image_ends_its_yeses_and_keeps_the_rest(tmp_path):
+    shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)
+    end_stored_yeses(tmp_path, "host")
+    after = json.loads((tmp_path / "privacy.json").read_text())
+    assert ([answer["granted"] for answer in after["answers"]], len(after["record"])) == ([False], 1)

@@ -19,9 +19,8 @@ except ImportError as error:
 
 NAME, PATH, AGENT1 = "org.maxd.Manager1", "/org/maxd/Manager1", "org.maxd.Agent1"
 RATE, SECOND = 16000, 32000  # frames and bytes: the microphone is mono s16le
-LOUD = 600
+USUAL_LEVEL = -30  # dB, of a user who pressed the button, so that no wake word tells how loud they are
 PATIENCE, PAUSE, LONGEST = 5 * SECOND, SECOND, 10 * SECOND  # before a word, after the last one, and in all
-WAKE_WORD_TAIL = SECOND // 2  # what is left of the wake word, and the chime, are not yet the request
 
 
 def answer(heard: bytes) -> bytes:
@@ -32,8 +31,9 @@ def answer(heard: bytes) -> bytes:
 class Dialog:
     """Nothing here blocks on a stream, so the main loop goes on taking signals and answering the daemon's pings."""
 
-    def __init__(self, bus: Any, daemon: Any, id: int) -> None:
+    def __init__(self, bus: Any, daemon: Any, id: int, level: float) -> None:
         self.bus, self.daemon, self.id = bus, daemon, id
+        self.loud = 32768 * 10 ** (level / 20)  # the user's peaks pass this, and other sounds do not
         self.stream: socket.socket | None = None
         self.watch = 0
         self.heard, self.last_loud = b"", 0
@@ -50,7 +50,7 @@ class Dialog:
         start = len(self.heard) // 2 * 2
         self.heard += data
         samples = memoryview(self.heard)[start : len(self.heard) // 2 * 2].cast("h")
-        if start >= WAKE_WORD_TAIL and max(samples, default=0) > LOUD:
+        if max(samples, default=0) > self.loud:
             self.last_loud = len(self.heard)
         if len(self.heard) >= min(self.last_loud + PAUSE if self.last_loud else PATIENCE, LONGEST):
             self.speak() if self.last_loud else self.end()
@@ -142,8 +142,8 @@ class Agent:
 
     def receive(self, _sender: str, _path: str, _interface: str, name: str, arguments: tuple[Any, ...]) -> None:
         match name, arguments:
-            case "DialogStarted", (id, _cause):
-                dialog = self.dialogs[id] = Dialog(self.bus, self.daemon, id)
+            case "DialogStarted", (id, cause):
+                dialog = self.dialogs[id] = Dialog(self.bus, self.daemon, id, cause.get("level", USUAL_LEVEL))
                 dialog.attempt(dialog.listen)
             case "ControlInvoked", (id, "stop", _details) if id in self.dialogs:
                 self.dialogs[id].attempt(self.dialogs[id].end)

@@ -5,7 +5,8 @@ The libraries that run Moonshine take no phrases to favour, and short commands n
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
@@ -17,16 +18,21 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from maxd_agents.speech.client import RATE
-from maxd_agents.speech.phrases import HIGHEST_COST, Phrases
+from maxd_agents.speech.phrases import Phrases, begins
 
 Samples = NDArray[np.float32]
 Cache = dict[str, Samples]
+Cost = Callable[[str, bool], float]
+"""Of a text, and whether that is finished."""
 
 START, END = 1, 2
 TOKENS_A_SECOND = 7  # More than people say, so it only ends a model that repeats itself.
 PEAK = 0.9  # It makes more mistakes in quiet speech.
 CANDIDATES = 12  # tokens that are tried after each reading
 READINGS, MARGIN = 3, 3.0  # how many are followed at once, and how far behind the best one may be
+# How far phrases can overrule the sound, in log-likelihood. Beyond that, speech is about something else. A lone word
+# is given least help, since many words sound nearly like a command, and few sentences do.
+LEAST_HELP, HELP_A_SECOND, MOST_HELP = 1.5, 3.0, 7.0
 
 
 class Reading(NamedTuple):
@@ -53,19 +59,30 @@ class Moonshine:
         # Pieces in angle brackets are markers, or bytes of characters that English does not have.
         self._pieces = {token: piece.replace("▁", " ") for piece, token in vocabulary.items() if piece[0] != "<"}
 
-    def decode(self, speech: Samples, phrases: Phrases, abandoned: Event) -> str:
-        """The likeliest words in audio that is known to hold some."""
+    def decode(self, speech: Samples, seconds: float, phrases: Phrases, abandoned: Event) -> str:
+        """The likeliest words in audio that is known to hold `seconds` of them."""
         speech = speech * (PEAK / max(np.abs(speech).max(), 1e-4))
         padded = np.pad(speech, (RATE // 10, RATE // 2))  # Without silence around them it mishears and repeats words.
         (encoded,) = self._encoder.run(None, {"input_values": padded[None]})
-        readings = [Reading(0, 0, "", START, self._empty_cache)]
-        for _ in range(4 + len(padded) * TOKENS_A_SECOND // RATE):
-            if readings[0].last_token == END or abandoned.is_set():  # A score only falls, so no other can overtake.
-                break
-            readings = _best(longer for reading in readings for longer in self._continue(reading, encoded, phrases))
-        return readings[0].text.strip()
+        search = partial(self._search, encoded, 4 + len(padded) * TOKENS_A_SECOND // RATE, abandoned)
+        help = min(LEAST_HELP + HELP_A_SECOND * seconds, MOST_HELP)
+        best = search(lambda text, finished: min(phrases.cost(text, finished=finished), help))[0]
+        if phrases.cost(best.text, finished=True) and (phrase := phrases.nearly(best.text)):
+            exact = search(lambda text, finished: 0 if begins(text, phrase, finished=finished) else np.inf)
+            if exact and exact[0].last_token == END and exact[0].log_likelihood > best.log_likelihood - MOST_HELP:
+                best = exact[0]
+        return best.text.strip()
 
-    def _continue(self, reading: Reading, encoded: Samples, phrases: Phrases) -> list[Reading]:
+    def _search(self, encoded: Samples, most_tokens: int, abandoned: Event, cost: Cost) -> list[Reading]:
+        """The best readings, in order. There is none if each has an infinite cost."""
+        readings = [Reading(0, 0, "", START, self._empty_cache)]
+        for _ in range(most_tokens):
+            if not readings or readings[0].last_token == END or abandoned.is_set():
+                break  # A score only falls, so no other can overtake.
+            readings = _best(longer for reading in readings for longer in self._continue(reading, encoded, cost))
+        return readings
+
+    def _continue(self, reading: Reading, encoded: Samples, cost: Cost) -> list[Reading]:
         if reading.last_token == END:
             return [reading]
         first = reading.last_token == START
@@ -82,9 +99,9 @@ class Moonshine:
         so_far = reading.log_likelihood - float(np.log(np.exp(logits).sum()))
         longer = []
         for token in np.argpartition(logits, -CANDIDATES)[-CANDIDATES:].tolist():
-            if logits[token] > -HIGHEST_COST - MARGIN:
+            if logits[token] > -MOST_HELP - MARGIN:
                 text, log_likelihood = reading.text + self._pieces.get(token, ""), so_far + float(logits[token])
-                score = log_likelihood - phrases.cost(text, finished=token == END)
+                score = log_likelihood - cost(text, token == END)
                 longer.append(Reading(score, log_likelihood, text, token, cache))
         return longer
 

@@ -5,20 +5,21 @@ It looks at pairs of words, so "cancel all my timers" gains from "cancel all tim
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import pairwise
 
 from maxd.sdk import plain_words
 
 NEW_PAIR, NEW_WORD = 1.5, 4.0
-HIGHEST_COST = 6.0
-"""Past this, a sentence is about something else, and the sound alone decides. It bounds what phrases can overrule."""
+ALIKE, FEWEST_LETTERS = 0.9, 10  # of a text that is nearly a phrase
+AMOUNTS = {"a", "an", "some"}
 EDGE, NUMBER = ".", "#"
 
 
 def words_of(text: str) -> list[str]:
-    """All numbers are alike, or the example "ten minutes" would turn two minutes into ten."""
-    return [NUMBER if word[-1].isdigit() else word for word in plain_words(text).split()]
+    """All amounts are alike, or the example "ten minutes" would turn two minutes into ten."""
+    return [NUMBER if word[-1].isdigit() or word in AMOUNTS else word for word in plain_words(text).split()]
 
 
 class Phrases:
@@ -26,6 +27,14 @@ class Phrases:
         sentences = [[EDGE, *words_of(phrase), EDGE] for phrase in phrases]
         self._words = sorted({f"{word} " for words in sentences for word in words})
         self._pairs = sorted({f"{first} {second} " for words in sentences for first, second in pairwise(words)})
+        self._by_letters = {"".join(words[1:-1]): " ".join(words[1:-1]) for words in sentences}
+
+    def nearly(self, text: str) -> str | None:
+        """The phrase that `text` misses by a letter or two, as "what time is do I have" does."""
+        words = words_of(text)
+        letters = "".join(words)
+        close = get_close_matches(letters, self._by_letters, 1, ALIKE) if len(letters) >= FEWEST_LETTERS else []
+        return next((self._by_letters[each] for each in close if self._by_letters[each].split() != words), None)
 
     def cost(self, text: str, *, finished: bool) -> float:
         """The last word of a text that is not `finished` may go on, and costs as little as it could."""
@@ -34,12 +43,18 @@ class Phrases:
         words = [f"{word} " for word in (EDGE, *words_of(text), *EDGE * finished)]
         if not finished and text[-1:].isalpha():
             words[-1] = words[-1].rstrip()
-        return min(sum(self._cost_of_second(*pair) for pair in pairwise(words)), HIGHEST_COST)
+        return sum(self._cost_of_second(*pair) for pair in pairwise(words))
 
     def _cost_of_second(self, first: str, second: str) -> float:
         if not _has(self._words, second):
             return NEW_WORD
         return NEW_PAIR if _has(self._words, first) and not _has(self._pairs, first + second) else 0
+
+
+def begins(text: str, phrase: str, *, finished: bool) -> bool:
+    """Whether `text` is a phrase that `Phrases.nearly` gave, or could still become it."""
+    words = " ".join(words_of(text))
+    return words == phrase if finished else phrase.startswith(words)
 
 
 @lru_cache(16)

@@ -69,8 +69,9 @@ class Utterance:
     def _start(self) -> None:
         if not self._words and self._voice_end:
             audio = bytes(self._audio[max(0, self._voice_start - LEAD_IN) : self._voice_end + int(PAUSE)])
-            self._words = asyncio.get_running_loop().run_in_executor(_decoding, self._decode, audio, self._abandoned)
+            speech = audio, (self._voice_end - self._voice_start) / SECOND
+            self._words = asyncio.get_running_loop().run_in_executor(_decoding, self._decode, *speech, self._abandoned)
 
-    def _decode(self, audio: bytes, abandoned: Event) -> str:
+    def _decode(self, audio: bytes, seconds: float, abandoned: Event) -> str:
         samples = np.frombuffer(audio, "<i2").astype(np.float32) / np.float32(32768)
-        return self._model.decode(samples, indexed(self._phrases), abandoned)
+        return self._model.decode(samples, seconds, indexed(self._phrases), abandoned)
