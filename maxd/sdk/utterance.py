@@ -8,7 +8,6 @@ import os
 from collections import deque
 from collections.abc import AsyncIterable, AsyncIterator
 from dataclasses import dataclass
-from functools import cache
 from statistics import fmean
 from typing import TYPE_CHECKING
 
@@ -18,12 +17,13 @@ if TYPE_CHECKING:
 FRAME_BYTES, FRAME_SECONDS = 1024, 0.032
 LEAD_IN_BYTES = 20 * FRAME_BYTES
 SPEECH, STILL_SPEECH = 0.5, 0.35  # the detector's probabilities
-SHORTEST_WORD, LAST_SYLLABLE = 3, 8  # frames
+SHORTEST_WORD, LAST_SYLLABLE, SHORT_COMMAND = 3, 8, 22  # frames
 # Talk that stays under this share of the user's power is someone else's. The first bar is lower, as people call
 # the wake word more loudly than they speak.
 TO_BEGIN, TO_GO_ON = 10 ** (-15 / 10), 10 ** (-12 / 10)
 SOFT_ENDING = 0.2  # seconds that such talk adds to a pause, since it may be the user trailing off
-HESITATION = 0.35  # seconds that are added to a pause if the user seems not to have finished
+# Seconds that are added to a pause: in anything longer than a short command, or if the user seems not to have finished.
+SENTENCE, HESITATION = 0.09, 0.35
 FADED = 0.7  # of the user's power, at the end of a sentence
 FALTER = 0.2  # seconds of silence inside a request that show a hesitant speaker
 
@@ -35,7 +35,7 @@ class Endpointing:
     patience: float = 5.0
     """How long the user may take to begin."""
     pause: float = 0.45
-    """The silence that ends an utterance. Someone who breaks off, or has already paused in it, gets 0.35 s more."""
+    """The silence that ends a short command. A sentence gets 0.09 s more, and someone who hesitates 0.35 s more."""
     longest: float = 13.0
     """Keep it under the policy's `listening` deadline."""
 
@@ -72,7 +72,6 @@ class _Progress:
         self.begun = False
         self.user_power = user_power
         self._limits, self._detector = limits, _detector()
-        self._detector.reset()
         self._recent: deque[float] = deque(maxlen=SHORTEST_WORD)
         self._spoken: list[float] = []  # the power of each frame of the user's speech
         self._elapsed = self._since_talk = self._since_user = 0.0
@@ -105,12 +104,13 @@ class _Progress:
         # A voice fades at the end of a sentence, and does not where it breaks off.
         last = self._spoken[-LAST_SYLLABLE:]
         broke_off = len(self._spoken) > 2 * LAST_SYLLABLE and fmean(last) > FADED * self.user_power
-        pause = self._limits.pause + HESITATION * (broke_off or self._faltered)
+        usual = SENTENCE if len(self._spoken) > SHORT_COMMAND else 0
+        pause = self._limits.pause + (HESITATION if broke_off or self._faltered else usual)
         return self._since_talk >= pause or self._since_user >= max(pause, self._limits.pause + SOFT_ENDING)
 
 
-@cache
 def _detector() -> "SileroVoiceActivityDetector":
+    """A new one, since it keeps state, and two dialogs of one program may listen at the same time."""
     # Its threads spin for longer than the work takes. OpenMP reads the limit as it loads; nothing else should see it.
     unset = "OMP_THREAD_LIMIT" not in os.environ
     os.environ.setdefault("OMP_THREAD_LIMIT", "1")

@@ -1,3 +1,5 @@
+import asyncio
+
 import numpy as np
 import pytest
 import soundfile
@@ -33,6 +35,7 @@ async def heard(*parts, endpointer=None, size=2560, **limits):
     async def microphone():
         nonlocal read
         for read in range(size, len(data), size):
+            await asyncio.sleep(0)
             yield data[read - size : read]
 
     chunks = [chunk async for chunk in (endpointer or Endpointer()).utterance(microphone(), Endpointing(**limits))]
@@ -44,13 +47,18 @@ async def test_it_holds_all_the_speech_and_ends_soon_after(size):
     speech = said("ten-seconds")
     audio, seconds = await heard(quiet(1.5), speech, quiet(2), size=size)
     assert pcm(speech) in audio
-    assert seconds < 1.5 + len(speech) / RATE + 0.65 + size / 2 / RATE
+    assert seconds < 1.5 + len(speech) / RATE + 0.8 + size / 2 / RATE
 
 
 async def test_a_brief_pause_does_not_end_it():
     speech = said("ten-seconds")
     audio, _ = await heard(speech, quiet(0.35), speech, quiet(2))
     assert audio.count(pcm(speech)) == 2
+
+
+async def test_two_utterances_at_once_do_not_disturb_each_other():
+    first, second = (quiet(0.5), said("ten-seconds"), quiet(2)), (quiet(1.2), said("yes-please"), quiet(2))
+    assert await asyncio.gather(heard(*first), heard(*second)) == [await heard(*first), await heard(*second)]
 
 
 async def test_silence_gives_nothing():
@@ -105,7 +113,7 @@ async def test_someone_who_has_faltered_is_given_longer_the_next_time():
 async def test_the_pause_can_be_chosen(pause):
     speech = said("ten-seconds")
     _, seconds = await heard(speech, quiet(3), pause=pause)
-    assert seconds == pytest.approx(len(speech) / RATE + pause, abs=0.2)
+    assert pause < seconds - len(speech) / RATE < pause + 0.35
 
 
 async def test_endless_speech_is_cut():
