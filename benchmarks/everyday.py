@@ -14,7 +14,7 @@ from scipy.ndimage import median_filter
 from maxd_agents.speech import models
 
 RATE, LEVEL = 16000, 0.05
-VOICES = ("slt", "en_GB-cori-high")  # the recogniser's settings were chosen on others: awb, rms, kal16 and john
+VOICES = ("slt", "en_GB-cori-high")
 TRACKS = ("Morning Light", "Slow River", "Paper Lanterns")
 
 

@@ -5,6 +5,7 @@ The libraries that run Moonshine take no phrases to favour, and short commands n
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,7 @@ Cost = Callable[[str, bool], float]
 """Of a text, and whether that is finished."""
 
 START, END = 1, 2
+UNSPOKEN = re.compile("^<|▁'|''|[\"\u2018\u201c\u201d]")
 TOKENS_A_SECOND = 7  # More than people say, so it only ends a model that repeats itself.
 PEAK = 0.9  # It makes more mistakes in quiet speech.
 CANDIDATES = 12  # tokens that are tried after each reading
@@ -33,6 +35,7 @@ READINGS, MARGIN = 3, 3.0  # how many are followed at once, and how far behind t
 # How far phrases can overrule the sound, in log-likelihood. Beyond that, speech is about something else. A lone word
 # is given least help, since many words sound nearly like a command, and few sentences do.
 LEAST_HELP, HELP_A_SECOND, MOST_HELP = 1.5, 3.0, 7.0
+NEAR_MISS = 9.0  # the same, for a phrase that the reading misses by a letter or two
 
 
 class Reading(NamedTuple):
@@ -56,8 +59,12 @@ class Moonshine:
             if given.name.startswith("past_key_values")
         }
         vocabulary = json.loads(tokenizer.read_bytes())["model"]["vocab"]
-        # Pieces in angle brackets are markers, or bytes of characters that English does not have.
-        self._pieces = {token: piece.replace("▁", " ") for piece, token in vocabulary.items() if piece[0] != "<"}
+        # Pieces in angle brackets are markers, or bytes of characters that English does not have. Quotation marks would
+        # only fill the search with copies of one reading.
+        self._pieces = {
+            token: piece.replace("▁", " ") for piece, token in vocabulary.items() if not UNSPOKEN.search(piece)
+        }
+        self._pieces[END] = ""
 
     def decode(self, speech: Samples, seconds: float, phrases: Phrases, abandoned: Event) -> str:
         """The likeliest words in audio that is known to hold `seconds` of them."""
@@ -66,20 +73,23 @@ class Moonshine:
         (encoded,) = self._encoder.run(None, {"input_values": padded[None]})
         search = partial(self._search, encoded, 4 + len(padded) * TOKENS_A_SECOND // RATE, abandoned)
         help = min(LEAST_HELP + HELP_A_SECOND * seconds, MOST_HELP)
-        best = search(lambda text, finished: min(phrases.cost(text, finished=finished), help))[0]
+        if not (readings := search(lambda text, finished: min(phrases.cost(text, finished=finished), help), MARGIN)):
+            return ""
+        best = readings[0]
         if phrases.cost(best.text, finished=True) and (phrase := phrases.nearly(best.text)):
-            exact = search(lambda text, finished: 0 if begins(text, phrase, finished=finished) else np.inf)
-            if exact and exact[0].last_token == END and exact[0].log_likelihood > best.log_likelihood - MOST_HELP:
+            # With a wide margin, since the likeliest beginning of a word, such as "time", may not lead on to "timers".
+            exact = search(lambda text, finished: 0 if begins(text, phrase, finished=finished) else np.inf, NEAR_MISS)
+            if exact and exact[0].last_token == END and exact[0].log_likelihood > best.log_likelihood - NEAR_MISS:
                 best = exact[0]
         return best.text.strip()
 
-    def _search(self, encoded: Samples, most_tokens: int, abandoned: Event, cost: Cost) -> list[Reading]:
-        """The best readings, in order. There is none if each has an infinite cost."""
+    def _search(self, encoded: Samples, most_tokens: int, abandoned: Event, cost: Cost, margin: float) -> list[Reading]:
+        """The best readings, in order. There may be none."""
         readings = [Reading(0, 0, "", START, self._empty_cache)]
         for _ in range(most_tokens):
             if not readings or readings[0].last_token == END or abandoned.is_set():
                 break  # A score only falls, so no other can overtake.
-            readings = _best(longer for reading in readings for longer in self._continue(reading, encoded, cost))
+            readings = _best([longer for each in readings for longer in self._continue(each, encoded, cost)], margin)
         return readings
 
     def _continue(self, reading: Reading, encoded: Samples, cost: Cost) -> list[Reading]:
@@ -99,17 +109,17 @@ class Moonshine:
         so_far = reading.log_likelihood - float(np.log(np.exp(logits).sum()))
         longer = []
         for token in np.argpartition(logits, -CANDIDATES)[-CANDIDATES:].tolist():
-            if logits[token] > -MOST_HELP - MARGIN:
-                text, log_likelihood = reading.text + self._pieces.get(token, ""), so_far + float(logits[token])
+            if token in self._pieces and logits[token] > -2 * MOST_HELP:
+                text, log_likelihood = reading.text + self._pieces[token], so_far + float(logits[token])
                 score = log_likelihood - cost(text, token == END)
                 longer.append(Reading(score, log_likelihood, text, token, cache))
         return longer
 
 
-def _best(readings: Iterable[Reading]) -> list[Reading]:
-    """Of readings that differ only in capitals, one is enough."""
+def _best(readings: Iterable[Reading], margin: float) -> list[Reading]:
+    """Of readings that differ only in capitals and punctuation, one is enough."""
     distinct: dict[tuple[str, bool], Reading] = {}
     for reading in sorted(readings, key=lambda reading: -reading.score):
-        distinct.setdefault((reading.text.lower(), reading.last_token == END), reading)
+        distinct.setdefault((re.sub(r"[^\w']+", " ", reading.text.lower()), reading.last_token == END), reading)
     best = list(distinct.values())[:READINGS]
-    return [reading for reading in best if reading.score > best[0].score - MARGIN]
+    return [reading for reading in best if reading.score > best[0].score - margin]

@@ -12,7 +12,7 @@ from itertools import pairwise
 from maxd.sdk import plain_words
 
 NEW_PAIR, NEW_WORD = 1.5, 4.0
-ALIKE, FEWEST_LETTERS = 0.9, 10  # of a text that is nearly a phrase
+ALIKE, SHORTEST = 0.9, 9  # the likeness, and the length in characters, of a text that is nearly a phrase
 AMOUNTS = {"a", "an", "some"}
 EDGE, NUMBER = ".", "#"
 
@@ -32,8 +32,8 @@ class Phrases:
     def nearly(self, text: str) -> str | None:
         """The phrase that `text` misses by a letter or two, as "what time is do I have" does."""
         words = words_of(text)
-        letters = "".join(words)
-        close = get_close_matches(letters, self._by_letters, 1, ALIKE) if len(letters) >= FEWEST_LETTERS else []
+        long_enough = len(" ".join(words)) >= SHORTEST
+        close = get_close_matches("".join(words), self._by_letters, 1, ALIKE) if long_enough else []
         return next((self._by_letters[each] for each in close if self._by_letters[each].split() != words), None)
 
     def cost(self, text: str, *, finished: bool) -> float:
@@ -54,7 +54,9 @@ class Phrases:
 def begins(text: str, phrase: str, *, finished: bool) -> bool:
     """Whether `text` is a phrase that `Phrases.nearly` gave, or could still become it."""
     words = " ".join(words_of(text))
-    return words == phrase if finished else phrase.startswith(words)
+    if finished:
+        return words == phrase
+    return f"{phrase} ".startswith(words if text[-1:].isalnum() or text.endswith("'") else f"{words} ")
 
 
 @lru_cache(16)
