@@ -54,6 +54,9 @@ class Soak:
 
     async def dialogs(self, count, fault_rate):
         while count:
+            may_barge_in = self.chance.random() < 0.1
+            while not may_barge_in and "dialog" in await self.sim.state():
+                await asyncio.sleep(0.003)
             with contextlib.suppress(BusError):
                 await self.sim.device("Wake", self.chance.choice("ab"))
                 count -= 1

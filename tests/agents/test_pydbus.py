@@ -63,7 +63,7 @@ async def test_it_survives_stop_barge_in_and_a_restart(sim):
         await sim.until(lambda state: "stop" in state["controls"])
         assert await sim.device(*interruption)
     await reaches(sim, None)
-    await until(lambda: descriptors(agent.pid) == before)
+    await until(lambda: descriptors(agent.pid) <= before)  # a call under way at the start held one more
     assert sim.log("parrot") == ""
 
     sim.daemon.terminate()

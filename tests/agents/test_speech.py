@@ -55,7 +55,7 @@ async def test_a_voice_that_the_service_lacks_gives_its_own(speech, voice):
 
 
 @pytest.mark.parametrize(("text", "meant"), [("Cancel all my timers.", "cancel"), ("What timers do I have?", "report")])
-@pytest.mark.parametrize("voice", ["awb", "rms", "slt"])
+@pytest.mark.parametrize("voice", ["awb", "kal16", "rms", "slt"])
 async def test_requests_like_the_examples_are_heard_in_many_voices(speech, voice, text, meant, tmp_path):
     subprocess.run(["flite", "-voice", voice, "-t", text, "-o", tmp_path / "said.wav"], check=True)
     audio = soundfile.read(tmp_path / "said.wav", dtype="int16")[0].tobytes()
