@@ -34,7 +34,7 @@ async def test_a_slow_agent_gets_everything_after_the_wake_word_once_and_nothing
     word = word[: np.flatnonzero(np.abs(word) > 0.02)[-1]]
     await sim.room.say(
         np.concatenate(
-            [tone(0.5, 400), np.zeros(8000), word, np.zeros(800), tone(1.5, 800, level=0.05), np.zeros(8000)]
+            [tone(0.5, 400), np.zeros(8000), word, np.zeros(4000), tone(1.5, 800, level=0.05), np.zeros(8000)]
         )
     )
     dialog, cause = await a.signal("DialogStarted")

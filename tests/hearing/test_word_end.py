@@ -16,7 +16,7 @@ from maxd.models import Word
 from maxd.sdk import Endpointing
 from maxd.sdk.utterance import Endpointer
 from tests.hearing.speech import SPELT, packaged, say, stock_model, track, with_hiss, words
-from tests.support import clip
+from tests.support import clip, tone
 
 MODELS = {name: (name, None) for name in SPELT} | {
     "onnx": ("hey_jarvis", stock_model("hey_jarvis_v0.1.onnx")),
@@ -67,6 +67,13 @@ def test_the_stream_begins_between_the_word_and_the_request(model, gap):
     first = beginning(stream, microphone)
     assert first < end + min(gap, 0.1) + 0.02
     assert np.square(microphone[round(first * RATE) : round(end * RATE)]).sum() < np.square(spoken(name)).sum() / 20
+
+
+@pytest.mark.parametrize("lead", np.arange(4) / 50)
+def test_a_steady_sound_right_after_the_word_is_kept_wherever_the_hops_fall(lead):
+    microphone = track(1 + lead, spoken("alexa"), 0.05, tone(1, 800, level=0.05).astype(np.float32), 0.5)
+    *_, stream = woken(words("alexa")[0], microphone)
+    assert beginning(stream, microphone) < 1 + lead + len(spoken("alexa")) / RATE + 0.05
 
 
 def reverberant(sound):

@@ -21,7 +21,7 @@ CONTEXT, SILENCE = 20, 8  # what it hears before the wake, and after the cut
 FURTHEST = 6  # cut from the wake
 WORSE = 2  # cuts in a row, which end the search in their direction
 LOWEST, HIGHEST = 1e-3, 1 - 1e-4  # beyond these, scores say no more
-LATER = 0.3  # by how much surer the model must be for each hop that a cut is later: a lost word is worse than a tail
+LATER = 0.45  # by how much surer the model must be for each hop that a cut is later: a lost word is worse than a tail
 
 # Following the sound. Lengths are in frames of 10 ms, and levels in dB.
 EDGES = np.array([120, 320, 520, 760, 1480, 2000, 2600, 3400, 4600, 6000, 7800])  # of bands, in Hz
@@ -32,7 +32,7 @@ BLUR = 2  # by which frames smear a sound, and so by which the end is put earlie
 LONGEST = 60  # that a word goes on after the cut
 GAP = 10  # longer than the silence inside "st" or "ft"
 CONSONANTS = 22  # the longest that a request takes to reach its first vowel
-TOO_SHORT, PAUSE = 32, 18  # for a request; and a silence that is longer than any between its words
+TOO_SHORT, PAUSE = 24, 18  # for a request; and a silence that is longer than any between its words
 FADED, OVER_NOISE = 24, 5  # under the word, and over the room
 RISE, CLICK = 5, 5  # by how much a new sound is louder, and for how long
 USUAL_END = 10  # after the cut, since a model is sure of its word before it has faded
