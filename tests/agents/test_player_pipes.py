@@ -19,6 +19,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from maxd.testing import until
+from maxd_agents.player.pace import Pace
 from maxd_agents.player.pcm import Format
 from maxd_agents.player.source import Source
 from tests.players import BRIDGE, heard, hears, holders, start_bridge
@@ -156,14 +157,30 @@ async def test_a_replaced_player_claims_again_only_after_silence(sim):
 async def test_a_live_sender_runs_on_through_a_pause(sim):
     async with stubborn(sim, "--live") as player:
         await sim.device("InvokeControl", "pause", {})
+        await until(lambda: "Pause" in player.told)
         player.pitch, before = 660, player.written
         await until(lambda: player.written > before + 0.5)
-        player.pitch = 880
+        player.pitch, before = 880, player.written
         await until(lambda: player.written > before + 3.5)  # the pipe holds two seconds
         with sim.room.recording() as recording:
             await sim.device("InvokeControl", "resume", {})
             await hears(sim, 880)
         assert strength(recording.samples[:, 0], 660, recording.rate) < 0.03
+
+
+async def test_a_live_backlog_is_dropped(sim):
+    """Played, it would take longer than the test waits."""
+    (file := sim.folder / "backlog").write_bytes(bytes(2 * 8000 * 45) + pcm(tone(60, 440, 8000)))
+    bridge = await start_bridge(sim, "player", "--live", "--rate=8000", "--channels=1", "cat", file)
+    await holders(sim, "player")
+    assert await asyncio.to_thread(bridge.wait, 30) == 0
+
+
+@pytest.mark.parametrize(("silent", "kept"), [(True, 0.5), (False, 2)])
+def test_of_a_burst_only_the_start_is_kept_and_of_steady_sound_all(silent, kept):
+    pace = Pace()
+    assert sum(0.1 * pace.admits(0.1, 0, silent=silent) for _ in range(120)) == pytest.approx(kept, abs=0.11)
+    assert all(pace.admits(0.1, 0.2 + 0.09999 * tenth, silent=silent) for tenth in range(36000))
 
 
 async def test_a_fast_writer_loses_nothing_even_across_a_pause(sim):

@@ -90,7 +90,7 @@ def _words(line: str) -> list[str]:
 @click.option("--rate", type=click.IntRange(8000, 384000), default=44100, show_default=True)
 @click.option("--channels", type=click.IntRange(1, 2), default=2, show_default=True)
 @click.option("--pipe", type=click.Path(path_type=Path), help="Read this named pipe, which is made if need be.")
-@click.option("--live", is_flag=True, help="The sender cannot wait: drop what it writes during a pause.")
+@click.option("--live", is_flag=True, help="The sender cannot wait: drop a backlog, and what comes in a pause.")
 @click.option("--with", "companions", type=_words, multiple=True, metavar="'PROGRAM ARG...'", help="Run this too.")
 @click.option("--mpris", metavar="NAME", help="The player is org.mpris.MediaPlayer2.NAME on a shared bus.")
 @click.option("--mpris-bus", metavar="BUS", help="That bus: system (the default), session or an address.")

@@ -2,12 +2,16 @@
 
 import asyncio
 import contextlib
+import time
 
 from maxd.sdk import Agent
 from maxd_agents.player.claim import SILENCE, PlayerClaim
 from maxd_agents.player.mpris import RemoteControl, Report
+from maxd_agents.player.pace import Pace
 from maxd_agents.player.pcm import Format, is_silent
 from maxd_agents.player.source import Source
+
+DROPPING_SPEED = 50  # times the playing speed; with no limit, a sender that never pauses would take a whole core
 
 
 class Bridge:
@@ -20,6 +24,7 @@ class Bridge:
         self._agent, self._format, self._live = agent, format, live
         self.remote = RemoteControl(self._player_changed)
         self._claim: PlayerClaim | None = None
+        self._pace = Pace()
 
     async def run(self, source: Source) -> None:
         """Returns when the source has ended, and all of it has been played."""
@@ -38,7 +43,7 @@ class Bridge:
                         self._claim.set_paused(False)  # a new Play, from a player that may not say so
                     silent, stood_still = 0.0, False
                 if chunk:
-                    await self._pass_on(chunk)
+                    await (self._pass_on_live if self._live else self._pass_on)(chunk)
         if self._claim:
             await self._claim.finish()
 
@@ -49,11 +54,19 @@ class Bridge:
         if self._has_claim(chunk) and self._claim:  # a Play may be announced just after its first sound
             await self._claim.put(chunk)
 
+    async def _pass_on_live(self, chunk: bytes) -> None:
+        seconds = self._format.seconds(chunk)
+        claim = self._claim if self._has_claim(chunk) else None
+        if claim and self._pace.admits(seconds, time.monotonic(), silent=is_silent(chunk)):
+            claim.put_live(chunk)
+        else:
+            await asyncio.sleep(seconds / DROPPING_SPEED)
+
     def _has_claim(self, chunk: bytes) -> bool:
         if self._claim and self._claim.ended == "finished":
             self._claim = None
         if not self._claim and not is_silent(chunk):
-            self._claim = PlayerClaim(self._agent, self.remote, self._format, live=self._live)
+            self._claim = PlayerClaim(self._agent, self.remote, self._format)
         return bool(self._claim and not self._claim.ended)
 
     def _lift_bar(self) -> None:

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable
 
 from maxd.sdk import Agent, BusError, ClaimEnded, printable
 from maxd_agents.player.mpris import PAUSED, PLAYING, STOPPED, RemoteControl, Report
+from maxd_agents.player.pace import MOST_AHEAD
 from maxd_agents.player.pcm import Format, is_silent
 
 log = logging.getLogger(__name__)
@@ -21,8 +22,8 @@ GRACE, GRACE_WITHOUT_REMOTE = 30.0, 5.0
 
 
 class PlayerClaim:
-    def __init__(self, agent: Agent, remote: RemoteControl, format: Format, *, live: bool) -> None:
-        self._agent, self._remote, self._format, self._live = agent, remote, format, live
+    def __init__(self, agent: Agent, remote: RemoteControl, format: Format) -> None:
+        self._agent, self._remote, self._format = agent, remote, format
         self._activity = agent.activity("content", controls=self._controls(), experience="music")
         self._activity.on_focus = self._focus_changed
         self._backlog: deque[bytes] = deque()
@@ -48,14 +49,24 @@ class PlayerClaim:
     async def put(self, chunk: bytes) -> None:
         """Returns when there is room for another chunk."""
         seconds, halted = self._format.seconds(chunk), self._halted
-        if not halted or not (self._live or (self._remote.report.status == PAUSED and is_silent(chunk))):
-            self._backlog.append(chunk)
-            self._seconds += seconds
-            self._announce()
+        if not halted or not (self._remote.report.status == PAUSED and is_silent(chunk)):
+            self._queue(chunk)
         if halted:
             await self._until(lambda: not self._halted or self.ended, seconds)
         grace = GRACE if self._remote.report.owner else GRACE_WITHOUT_REMOTE
         await self._until(lambda: self._seconds < (grace if self._halted else CUSHION) or self.ended)
+
+    def put_live(self, chunk: bytes) -> None:
+        """Never waits. What cannot be played soon is dropped, as during a pause or while the daemon is away."""
+        if not self._halted:
+            self._queue(chunk)
+        while self._seconds > MOST_AHEAD + CUSHION:
+            self._seconds -= self._format.seconds(self._backlog.popleft())
+
+    def _queue(self, chunk: bytes) -> None:
+        self._backlog.append(chunk)
+        self._seconds += self._format.seconds(chunk)
+        self._announce()
 
     async def finish(self) -> None:
         """Plays what is left."""
