@@ -113,6 +113,14 @@ async def test_a_timer_outlives_its_agent(home, file):
     assert home.sim.log("timer").count("over an hour ago") == 1
 
 
+def test_a_damaged_file_that_cannot_be_set_aside_stops_nothing(tmp_path, caplog):
+    """A folder in the way makes the move fail even for root, whom a read-only folder would not stop."""
+    (file := tmp_path / "timers.json").write_text("{")
+    file.with_suffix(".damaged").mkdir()
+    assert store.load(file) == []
+    assert "cannot be set aside" in caplog.text
+
+
 def test_a_damaged_file_is_kept_and_a_later_one_left_alone(tmp_path, caplog):
     file = tmp_path / "timers.json"
     file.write_text('{"format": 1, "tim')

@@ -40,8 +40,11 @@ def load(path: Path) -> list[Timer]:
     try:
         file = read_versioned(path, File, "format", FORMAT)
     except DamagedFile:
-        aside = path.replace(path.with_suffix(".damaged"))
-        log.error("%s", printable(f"{path} is damaged, so its timers will not ring: it is kept as {aside.name}"))
+        try:
+            fate = f"it is kept as {path.replace(path.with_suffix('.damaged')).name}"
+        except OSError as error:
+            fate = f"it cannot be set aside ({error.strerror})"
+        log.error("%s", printable(f"{path} is damaged, so its timers will not ring: {fate}"))
         return []
     entries = file.timers if file else []
     # A clock that starts in the past must not make a timer longer than it ever was.
