@@ -41,7 +41,7 @@ def main(
     follow_up: str,
 ) -> Assistant:
     """An agent for maxd that answers with a language model, through the OpenAI-compatible server at URL."""
-    require("chat", "aiohttp", "sentence_stream", "markdown_it")
+    require("chat", "aiohttp")
     from maxd_agents.chat.assistant import ChatAssistant, Model
     from maxd_agents.chat.completions import completions_url
     from maxd_agents.chat.history import History

@@ -12,11 +12,11 @@ from maxd_agents.chat.history import History
 from maxd_agents.conversation import Conversation
 from maxd_agents.conversation.phrasebook import Spoken
 from maxd_agents.relay.assistant import Manners, Relay
-from maxd_agents.relay.prose import streamed_sentences
 from maxd_agents.relay.web import Endpoint, RemoteError
 from maxd_agents.speech import Speech
+from maxd_agents.speech.prose import spoken_length, streamed_sentences
 
-LONGEST_ANSWER = 3000  # characters, over three minutes of speech; small models can go round in circles
+LONGEST_ANSWER = 3000  # in spoken length, over three minutes of speech; small models can go round in circles
 CUT_SHORT = "I'll stop there."
 LONGEST_PAUSE = 2.0  # seconds; after that the dialog shows that it is thinking, and has that longer deadline
 
@@ -78,7 +78,7 @@ class ChatAssistant(Relay):
         pieces = complete(self._model.endpoint, self._model.name, messages)
         async with aclosing(pieces), aclosing(streamed_sentences(pieces)) as sentences:
             async for sentence in sentences:
-                if (length := length + len(sentence)) > LONGEST_ANSWER:
+                if (length := length + spoken_length(sentence)) > LONGEST_ANSWER:
                     break
                 yield sentence
         if length > LONGEST_ANSWER:

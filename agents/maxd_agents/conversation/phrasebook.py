@@ -2,13 +2,13 @@
 
 import asyncio
 import contextlib
-import re
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from maxd_agents.speech import Speech, SpeechUnavailable
+from maxd_agents.speech.prose import sentences
 
 RETRY_SECONDS = 1
 LEAD_IN_SECONDS = 0.015
@@ -18,10 +18,6 @@ class Spoken(NamedTuple):
     audio: bytes
     rate: int
     channels: int
-
-
-def sentences(text: str) -> list[str]:
-    return re.split(r"(?<=[.?!:])\s+", text.strip())
 
 
 class Phrasebook:
@@ -40,9 +36,11 @@ class Phrasebook:
 
     async def read(self, text: str, voice: str = "") -> AsyncGenerator[Spoken]:
         """Each sentence is synthesised while the caller plays the one before."""
-        first, *rest = sentences(text)
+        parts = self._parts(text)
+        if not (first := next(parts, "")):
+            return
         spoken = await self._render(first, voice)
-        for sentence in rest:
+        for sentence in parts:
             coming = asyncio.create_task(self._render(sentence, voice))
             try:
                 yield spoken
@@ -51,6 +49,15 @@ class Phrasebook:
                 coming.cancel()
                 await asyncio.gather(coming, return_exceptions=True)
         yield spoken
+
+    def _parts(self, text: str) -> Iterator[str]:
+        """The sentences, with an opening that is kept, such as "Now playing:", taken off each."""
+        for sentence in sentences(text):
+            for opening in self._kept:
+                if not opening[-1].isalnum() and sentence.startswith(f"{opening} "):
+                    yield opening
+                    sentence = sentence.removeprefix(f"{opening} ")
+            yield sentence
 
     async def _render(self, sentence: str, voice: str = "") -> Spoken:
         if not voice and (spoken := self._kept.get(sentence)):

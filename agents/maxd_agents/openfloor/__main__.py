@@ -22,7 +22,7 @@ def main(
     agent: Agent, speech: Speech, url: str, key_file: Path | None, timeout: float, follow_up: str, print_manifest: bool
 ) -> Assistant:
     """Makes the Open Floor agent at URL an agent of maxd."""
-    require("openfloor", "aiohttp", "sentence_stream", "markdown_it")
+    require("openfloor", "aiohttp")
     from maxd_agents.openfloor.gateway import Gateway
     from maxd_agents.openfloor.manifest import fetch_manifest
     from maxd_agents.relay.assistant import Manners

@@ -11,9 +11,9 @@ from maxd_agents.conversation import NOT_UNDERSTOOD, Conversation
 from maxd_agents.openfloor.remote import Remote, Reply
 from maxd_agents.openfloor.writing import Writer
 from maxd_agents.relay.assistant import Manners, Relay
-from maxd_agents.relay.prose import sentences
 from maxd_agents.relay.web import Endpoint, RemoteError
 from maxd_agents.speech import Speech
+from maxd_agents.speech.prose import sentences
 
 FIRST_RETRY, LAST_RETRY = 1, 300  # seconds
 

@@ -11,6 +11,7 @@ from wyoming.audio import AudioChunk, AudioChunkConverter, AudioStart, AudioStop
 from wyoming.tts import Synthesize, SynthesizeVoice
 
 from maxd_agents.speech.connection import Server, SpeechUnavailable
+from maxd_agents.speech.prose import sentences, spoken_length
 
 RATE = 16_000
 WIDTH = 2
@@ -18,13 +19,16 @@ VOICE_NAME = r"\w[\w .+-]*"  # Another agent chooses it, and Piper would load a 
 STANDARD_TERMS = 30  # Another server may put these into its model's prompt, where a long list crowds out the speech.
 MORE_TERMS = "maxd_terms"  # The key of the request's context that has the rest, which only maxd-speech reads.
 MAX_TERM_CHARACTERS = 200_000
+LOWEST_RATE, HIGHEST_RATE = 8000, 48000  # that maxd plays
+SLOWEST_SPEECH, SPARE_SECONDS = 4, 10  # letters a second, a quarter of the usual; a voice that takes longer is stuck
+SHORTEST_CHUNK = 0.002  # seconds that a chunk counts for, so that empty ones cannot go on for ever
 
 
 class Voice:
     """Synthesised speech as s16le bytes, to be read once. Dropping it, or `aclose`, ends the request."""
 
     def __init__(self, first: AudioChunk | None, rest: AsyncGenerator[AudioChunk]) -> None:
-        self.rate = first.rate if first else RATE
+        self.rate = min(max(first.rate, LOWEST_RATE), HIGHEST_RATE) if first else RATE
         self.channels = first.channels if first else 1
         self._first = first
         self._rest = rest
@@ -66,29 +70,46 @@ class Speech:
             async for chunk in chunks:
                 await connection.send(chunk)
             await connection.send(AudioStop())
-            return cast(Transcript, await connection.receive(Transcript)).text.strip()
+            text = cast(Transcript, await connection.receive(Transcript)).text
+        if not isinstance(text, str) or re.search(r"[\0\ud800-\udfff]", text):
+            raise self.stt.failure("sent a transcript that is not text")
+        return text.strip()
 
     async def synthesize(self, text: str, voice: str = "") -> Voice:
         """Returns as soon as the first sound is there. Text with no letter or digit gives a voice with no sound.
 
-        If the server lacks `voice`, it speaks in its own.
+        `text` may be written for a screen: see `prose`. If the server lacks `voice`, it speaks in its own.
         """
         if re.fullmatch(VOICE_NAME, voice):
             with suppress(SpeechUnavailable):
-                return await self._begin(Synthesize(text, SynthesizeVoice(voice)))
-        return await self._begin(Synthesize(text))
+                return await self._begin(text, SynthesizeVoice(voice))
+        return await self._begin(text, None)
 
-    async def _begin(self, request: Synthesize) -> Voice:
-        chunks = self._speak(request)
+    async def _begin(self, text: str, voice: SynthesizeVoice | None) -> Voice:
+        chunks = self._speak(text, voice)
         return Voice(await anext(chunks, None), chunks)
 
-    async def _speak(self, request: Synthesize) -> AsyncGenerator[AudioChunk]:
-        if not any(character.isalnum() for character in request.text):
-            return
-        async with self.tts.connect() as connection:
-            await connection.send(request)
-            while isinstance(chunk := await connection.receive(AudioChunk, AudioStop), AudioChunk):
-                yield chunk
+    async def _speak(self, text: str, voice: SynthesizeVoice | None) -> AsyncGenerator[AudioChunk]:
+        for sentence in sentences(text):
+            seconds_left, part = SPARE_SECONDS + spoken_length(sentence) / SLOWEST_SPEECH, b""
+            async with self.tts.connect() as connection:
+                await connection.send(Synthesize(sentence, voice))
+                while isinstance(chunk := await connection.receive(AudioChunk, AudioStop), AudioChunk):
+                    if not _is_playable(chunk):
+                        raise self.tts.failure("sent audio in a format that cannot be played")
+                    if (seconds_left := seconds_left - max(chunk.seconds, SHORTEST_CHUNK)) < 0:
+                        raise self.tts.failure("sent far more audio than the text can take")
+                    audio = part + chunk.audio
+                    whole = len(audio) - len(audio) % (chunk.width * chunk.channels)
+                    chunk.audio, part = audio[:whole], audio[whole:]
+                    yield chunk
+            if part:
+                raise self.tts.failure("sent audio that ends in the middle of a sample")
+
+
+def _is_playable(chunk: AudioChunk) -> bool:
+    ranges = [(chunk.rate, 4000, 192_000), (chunk.width, 1, 4), (chunk.channels, 1, 2)]
+    return all(type(value) is int and lowest <= value <= highest for value, lowest, highest in ranges)
 
 
 def _request(terms: Sequence[str]) -> Transcribe:

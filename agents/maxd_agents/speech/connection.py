@@ -6,6 +6,7 @@ import stat
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import cast
 from urllib.parse import urlsplit
 
 from wyoming.event import Event, Eventable, async_read_event, async_write_event
@@ -13,6 +14,7 @@ from wyoming.event import Event, Eventable, async_read_event, async_write_event
 from maxd.sdk import MaxdError
 
 CONNECT_SECONDS = 5
+LARGEST_MESSAGE = 1 << 25  # bytes, which hold minutes of speech
 
 
 class SpeechUnavailable(MaxdError):
@@ -86,14 +88,27 @@ class Server:
             raise self.failure(f"did not answer within {seconds:g} s") from None
         except OSError as error:
             raise self.failure(f"{what} ({error.strerror or error})") from None
-        except (EOFError, AttributeError, LookupError, TypeError, ValueError):  # wyoming parses without checking
+        except (EOFError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
+            # wyoming parses without checking
             raise self.failure("hung up, or does not speak Wyoming") from None
+
+
+class _BoundedReader:
+    """wyoming would gather a message of any length that a server announces."""
+
+    def __init__(self, reader: asyncio.StreamReader) -> None:
+        self._reader, self.readline = reader, reader.readline
+
+    async def readexactly(self, size: int) -> bytes:
+        if size > LARGEST_MESSAGE:
+            raise EOFError
+        return await self._reader.readexactly(size)
 
 
 class Connection:
     def __init__(self, server: Server, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._server = server
-        self._reader = reader
+        self._reader = cast(asyncio.StreamReader, _BoundedReader(reader))
         self._writer = writer
 
     async def send(self, *messages: Eventable) -> None:
