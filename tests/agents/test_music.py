@@ -98,6 +98,27 @@ def test_unreadable_files_are_skipped_and_named(folder, caplog):
     assert "cover" not in caplog.text
 
 
+def test_linked_folders_and_odd_names_are_played_and_named_sensibly(tmp_path, caplog):
+    music = tmp_path / "music"
+    for name in (
+        b"music/...And Justice for All/...And Justice for All.wav",
+        b"music/.38 Special/Hold\tOn.wav",
+        b"music/.Trash/Gone.wav",
+        b"music/._Fork.wav",
+        b"music/Bj\xf6rk/J\xf3ga.wav",
+        b"elsewhere/Linked.wav",
+    ):
+        (path := tmp_path / os.fsdecode(name)).parent.mkdir(parents=True, exist_ok=True)
+        soundfile.write(os.fsencode(path), tone(0.01), 16000)
+    for link, target in {"more": "elsewhere", "circle": "music", "unplugged": "nowhere"}.items():
+        (music / link).symlink_to(tmp_path / target)
+    library = Library.scan(music)
+    assert [track.title for track in library.tracks] == ["...And Justice for All", "Hold On", "Jóga", "Linked"]
+    assert library.find("Björk")[0].title == "Jóga"
+    assert ".Trash: it is hidden" in caplog.text
+    assert "unplugged: it is a link that leads nowhere" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("name", "title"),
     [("cafe no five", "Café No. 5"), ("blew monday", "Blue Monday"), ("monday", "Blue Monday"), ("jazz", "So What")],

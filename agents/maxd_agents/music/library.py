@@ -3,9 +3,11 @@
 import logging
 import os
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # Those that libsndfile cannot read are here too, so that the user learns why an album is missing.
 AUDIO = {".aac", ".aif", ".aiff", ".ape", ".flac", ".m4a", ".mp3", ".oga", ".ogg", ".opus", ".wav", ".wma", ".wv"}
+HIDDEN = re.compile(r"\.[^\W\d]")  # ".Trash" and "._song.mp3", but not "...And Justice for All" or ".38 Special"
 LIKENESS = 0.75
 
 
@@ -67,11 +70,21 @@ def _key(name: str) -> str:
 
 
 def _audio_files(folder: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder, onerror=lambda error: _skip(error.filename, error.strerror)):
-        folders[:] = sorted((name for name in folders if not name.startswith(".")), key=_natural)
-        for name in sorted(files, key=_natural):
-            if not name.startswith(".") and Path(name).suffix.lower() in AUDIO:
-                yield Path(parent, name)
+    visited = set()
+    walk = os.walk(folder, onerror=lambda error: _skip(error.filename, error.strerror), followlinks=True)
+    for parent, folders, files in walk:
+        if (real := os.path.realpath(parent)) in visited:  # links can lead in a circle
+            folders.clear()
+            continue
+        visited.add(real)
+        for name in filter(HIDDEN.match, folders):
+            _skip(Path(parent, name), "it is hidden")
+        folders[:] = sorted(filterfalse(HIDDEN.match, folders), key=_natural)
+        for name in sorted(filterfalse(HIDDEN.match, files), key=_natural):
+            if (path := Path(parent, name)).suffix.lower() in AUDIO:
+                yield path
+            elif not os.path.exists(path):  # noqa: PTH110 (which unlike Path's never raises)
+                _skip(path, "it is a link that leads nowhere")
 
 
 def _natural(name: str) -> str:
@@ -91,7 +104,16 @@ def _read(path: Path, folder: Path) -> Track | None:
         return None
     name = re.sub(r"^(?:0\d|\d+(?=\s*[-._]))[-._\s]+(?=\S)", "", path.stem).replace("_", " ")
     groups = (tags.get("artist"), tags.get("album"), *path.relative_to(folder).parent.parts)
-    return Track(printable(tags.get("title") or name), path, tuple(filter(None, groups)))
+    return Track(_legible(tags.get("title", "")) or _legible(name), path, tuple(map(_legible, filter(None, groups))))
+
+
+def _legible(name: str) -> str:
+    """What is not UTF-8 is taken for Windows' Latin-1, in which older collections are named."""
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        name = name.encode(errors="surrogateescape").decode("cp1252", "replace")
+    return " ".join("".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", name)).split())
 
 
 def _skip(path: object, why: str | None) -> None:
