@@ -199,12 +199,19 @@ async def hang(router, monkeypatch, **routing):
         ({"selector": "builtins:len"}, [[]] * 5),
     ],
 )
-async def test_what_a_hung_worker_should_judge_is_declined_and_it_is_replaced(start, monkeypatch, routing, expected):
-    monkeypatch.setattr(link, "PATIENCE", 0)
+async def test_what_a_hung_worker_should_judge_is_declined(start, monkeypatch, routing, expected):
+    monkeypatch.setattr(link, "PATIENCE", 3600)  # or a later request may reach the next worker
     router = await start([*MANIFESTS, Manifest(id="nurse", topics="bandage")], ready=False)
-    hung = await hang(router, monkeypatch, high_priority="host", **routing)
+    await hang(router, monkeypatch, high_priority="host", **routing)
     texts = ["buy some eggs", "ask shop for eggs", "stop", "two bandages", "my medication"]
     assert await asyncio.gather(*(ids(router, text) for text in texts)) == expected
+
+
+async def test_a_hung_worker_is_replaced(start, monkeypatch):
+    monkeypatch.setattr(link, "PATIENCE", 0)
+    router = await start(MANIFESTS, ready=False)
+    hung = await hang(router, monkeypatch)
+    assert await ids(router, "buy some eggs") == []
     await until(lambda: router.status == "ok" and hung not in workers())
 
 
