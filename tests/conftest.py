@@ -23,6 +23,14 @@ def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the demos and the tests with real players")
 
 
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # workers inherit it
+        folder = tempfile.TemporaryDirectory(prefix="maxd-public-")
+        config.add_cleanup(folder.cleanup)
+        Path(folder.name).chmod(0o755)
+        os.environ["MAXD_TESTS_PUBLIC"] = folder.name
+
+
 def pytest_collection_modifyitems(config, items):
     if not config.getoption("--slow"):
         config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])

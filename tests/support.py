@@ -27,6 +27,11 @@ def run_maxd(*arguments, env=None, typed=None):
     return result.exit_code, result.output
 
 
+def public_folder():
+    """All workers of a run share it. Unlike pytest's own folders, any user can reach it."""
+    return Path(os.environ["MAXD_TESTS_PUBLIC"])
+
+
 def clip(name):
     return CLIPS / f"{name}.flac"
 

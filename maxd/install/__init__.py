@@ -12,6 +12,7 @@
 | `agents.py`, `launch.py`, `command.py`, `secrets.py` | One agent's user and unit, and what it is started with |
 | `recipes.py`, with `debian.py` | The agents that can be chosen by name, and their packages |
 | `readiness.py`, with `rehearsal.py` | Whether an agent could start |
+| `unprivileged.py` | Runs that check without root's rights |
 | `access.py` | Whether an agent has the network, and what it is trusted with in return |
 | `speech.py` | The speech servers of the whole device |
 | `storage.py`, with `mounts.py` | The one folder that is written to: moving there, and mounting it at boot |

@@ -156,7 +156,7 @@ class Change:
         """`may_install` is asked about Debian's packages, if any are missing and can be installed."""
         missing = self.missing_packages()
         candidates = [
-            readiness.Candidate(id, each.words, secrets.variables_in(each.environment))
+            readiness.Candidate(id, each.words, secrets.variables_in(each.environment), each.readable)
             for id, each in self.added.items()
         ]
         served = speech.served(self.system, self.speech, has_models=self.fetches_speech)

@@ -38,6 +38,10 @@ class Addition:
         return command.words_in(self.service)
 
     @property
+    def readable(self) -> list[Path]:
+        return command.readable_in(self.service)
+
+    @property
     def packages(self) -> dict[str, str]:
         return self.recipe.packages if self.recipe else {}
 

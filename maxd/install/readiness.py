@@ -7,9 +7,12 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic import TypeAdapter, ValidationError
+
 from maxd.errors import MaxdError
-from maxd.install import command, rehearsal
+from maxd.install import command, rehearsal, unprivileged
 from maxd.install import system as at
+from maxd.install.agents import InstalledAgent
 from maxd.install.rehearsal import Outcome, Start
 from maxd.install.speech import HOW_TO_GET
 from maxd.install.system import System
@@ -21,6 +24,7 @@ class Candidate(NamedTuple):
     id: str
     words: Sequence[str]
     environment: dict[str, str]
+    readable: Sequence[Path] = ()
 
 
 def check(system: System, candidates: Sequence[Candidate], speech: Collection[str], coming: Collection[str]) -> None:
@@ -28,10 +32,10 @@ def check(system: System, candidates: Sequence[Candidate], speech: Collection[st
     for candidate in candidates:
         if interpreter := _missing_interpreter(system, Path(candidate.words[0])):
             raise MaxdError(f"{candidate.id} cannot start: its first line names {interpreter}, which is not installed")
-    ours = [each for each in candidates if _is_rehearsed(Path(each.words[0]))]
-    for (id, *_), outcome in zip(ours, _rehearse(system, ours), strict=False):
-        if fault := _fault(system, id, outcome, speech, coming):
-            raise MaxdError(f"{id} cannot start: {fault}")
+    for each in candidates:
+        outcome = _rehearse(system, each) if _is_rehearsed(Path(each.words[0])) else {}
+        if fault := _fault(system, each.id, outcome, speech, coming):
+            raise MaxdError(f"{each.id} cannot start: {fault}")
 
 
 def _fault(system: System, id: str, outcome: Outcome, speech: Collection[str], coming: Collection[str]) -> str:
@@ -60,26 +64,25 @@ def _missing_interpreter(system: System, program: Path) -> str:
     return next((name for name in needed if not command.find_program(system, name)), "")
 
 
-def _rehearse(system: System, candidates: Sequence[Candidate]) -> list[Outcome]:
-    """All in one process, since most of its time goes on imports that they share."""
-    if not candidates:
-        return []
-    starts = [_start(system, candidate) for candidate in candidates]
-    line = [str(system / at.PROGRAM / "bin/python"), "-IB", rehearsal.__file__]
+def _rehearse(system: System, candidate: Candidate) -> Outcome:
+    """It reads files that anybody may have made, such as music. So it has one agent's rights and secrets at most."""
+    script = f"{Path(rehearsal.__file__).read_text()}\nmain({json.dumps(_start(system, candidate))!r})\n"
+    user, line = InstalledAgent(system, candidate.id).user, [str(system / at.PROGRAM / "bin/python"), "-IB", "-"]
     try:
-        result = subprocess.run(
-            line, input=json.dumps(starts), capture_output=True, text=True, errors="replace", env={}, timeout=PATIENCE
-        )
+        result = unprivileged.run(system, user, line, readable=candidate.readable, given=script, seconds=PATIENCE)
     except subprocess.TimeoutExpired:
-        raise MaxdError(f"the agents did not get ready within {PATIENCE} s") from None
+        return {"fault": f"it did not get ready within {PATIENCE} s"}
+    except unprivileged.OutOfReach:
+        return {}
     except OSError:
         if system.is_image:  # it is another processor's, or its Python is a link that works only inside it
-            return []
+            return {}
         raise
-    if result.returncode:
-        raise MaxdError(f"maxd's Python does not run: {' '.join(result.stderr.splitlines()[-1:])}")
-    outcomes: list[Outcome] = json.loads(result.stdout)
-    return outcomes
+    try:
+        return TypeAdapter(Outcome).validate_python(json.loads(result.stdout))
+    except json.JSONDecodeError, ValidationError:
+        why = " ".join(result.stderr.splitlines()[-1:]) or f"it ended with status {result.returncode}"
+        return {"fault": f"maxd's Python does not run: {why}"}
 
 
 def _start(system: System, candidate: Candidate) -> Start:
@@ -89,7 +92,7 @@ def _start(system: System, candidate: Candidate) -> Start:
 
     home = system / (at.AGENT_STATE / candidate.id)
     words = list(map(seen_from_here, candidate.words))
-    return {"words": words, "environment": candidate.environment, "folder": str(home) if home.is_dir() else ""}
+    return {"words": words, "environment": candidate.environment, "folder": str(home)}
 
 
 def _prefix(system: System) -> str:

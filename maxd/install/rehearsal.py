@@ -1,7 +1,7 @@
-"""Finds what would keep agents from starting. The device's own interpreter runs this file, so its libraries count.
+"""Finds what would keep an agent from starting. The device's own interpreter runs this file, so its libraries count.
 
-Standard input has a JSON list of `Start`, and standard output gets a list of `Outcome`. A bundled agent is built from
-its arguments, up to the moment at which it would connect. Nobody else's code is run: it is only read.
+It gets this text on standard input, followed by a call of `main`, and never runs it as root. A bundled agent is built
+from its arguments, up to the moment at which it would connect. Nobody else's code is run: it is only read.
 """
 
 import ast
@@ -102,21 +102,18 @@ def _read_python(arguments: list[str]) -> Outcome:
 
 
 def _outcome(start: Start) -> Outcome:
-    environment = dict(os.environ)
     try:
         with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(sys.stderr):
             os.environ |= dict.fromkeys(["STATE_DIRECTORY", "XDG_RUNTIME_DIR", "HOME"], scratch)
-            return rehearse({**start, "folder": start["folder"] or scratch})
+            return rehearse({**start, "folder": start["folder"] if os.access(start["folder"], os.X_OK) else scratch})
     except ModuleNotFoundError as error:
         from maxd.common.extras import missing_package
 
         return {"fault": missing_package((error.name or "").partition(".")[0]) or f"{error.name} is not installed"}
     except Exception as error:
         return {"fault": str(error) or type(error).__name__}
-    finally:
-        os.environ.clear()
-        os.environ |= environment
 
 
-if __name__ == "__main__":
-    json.dump([_outcome(start) for start in json.load(sys.stdin)], sys.stdout)
+def main(start: str) -> None:
+    """Takes a `Start` and prints an `Outcome`, both as JSON."""
+    json.dump(_outcome(json.loads(start)), sys.stdout)

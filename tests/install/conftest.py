@@ -9,8 +9,8 @@ from unittest import mock
 import pytest
 
 from maxd import models
-from tests.install.environments import PACKAGES, plain_environment
-from tests.support import run_maxd
+from tests.install.environments import PACKAGES, copy_extras, plain_environment
+from tests.support import public_folder, run_maxd
 
 PROGRAM = "usr/local/lib/maxd"
 
@@ -71,19 +71,19 @@ def make_environment(folder):
 
 
 @pytest.fixture(scope="session")
-def first_install(tmp_path_factory, worker_id):
+def first_install():
     """Made once, by whichever worker needs it first."""
     if os.geteuid() or not shutil.which("systemd-sysusers"):
         pytest.skip("needs root, and systemd's tools")
     if models.missing():
         pytest.skip("needs maxd models fetch")
-    base = tmp_path_factory.getbasetemp()
-    folder = (base if worker_id == "master" else base.parent) / "first-install"
+    folder = public_folder() / "first-install"
     image, output = Image(folder / "image", folder / "venv/bin/python"), folder / "output"
     with folder.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not output.exists():
             make_environment(folder / "venv")
+            copy_extras(public_folder() / "extras", "chat", "homeassistant", "openfloor")
             image.root.mkdir()
             output.write_text(image.install(env={"MAXD_MODELS": str(models.model_folder())}))
     image.output = output.read_text()

@@ -1,5 +1,6 @@
 """Python environments as users have them, made of links into this one."""
 
+import subprocess
 import sysconfig
 import tomllib
 import venv
@@ -28,9 +29,20 @@ def requirements_of(name, found, without):
 def plain_environment(folder, without=()):
     """maxd as it is installed here, and what it needs with no extra. Returns the interpreter."""
     venv.create(folder, symlinks=True)
-    packages = folder / PACKAGES
-    for needed in requirements_of("maxd", {}, without).values():
-        for top in {file.parts[0] for file in needed.files} - {"..", "__pycache__"}:
-            if not (packages / top).is_symlink():
-                (packages / top).symlink_to(needed.locate_file(top))
+    for name, source in _top_files(requirements_of("maxd", {}, without).values()).items():
+        (folder / PACKAGES / name).symlink_to(source)
     return folder / "bin/python"
+
+
+def copy_extras(folder, *extras):
+    """What they add to a plain environment. They are copies, since another user may not reach this environment."""
+    plain, found = requirements_of("maxd", {}, ()), {}
+    for requirement in (each for extra in extras for each in PROJECT["optional-dependencies"][extra]):
+        requirements_of(Requirement(requirement).name, found, plain)
+    folder.mkdir()
+    subprocess.run(["cp", "-RL", "--preserve=timestamps", *_top_files(found.values()).values(), folder], check=True)
+
+
+def _top_files(distributions):
+    tops = ((each, {file.parts[0] for file in each.files} - {"..", "__pycache__"}) for each in distributions)
+    return {name: each.locate_file(name) for each, names in tops for name in names}

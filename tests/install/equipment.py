@@ -1,10 +1,9 @@
 """Gives an image what a well-equipped device has."""
 
-import sysconfig
-
 from maxd.install.recipes import recipes
 from tests.install.conftest import PROGRAM
 from tests.install.environments import PACKAGES
+from tests.support import public_folder
 
 
 def add_speech(image):
@@ -12,7 +11,7 @@ def add_speech(image):
 
 
 def add_extras(image):
-    """The image's libraries are shared with other tests, so it gets links to them, and a way to this environment's."""
+    """The image's libraries are shared with other tests, so it gets links to them, and a way to the extras."""
     packages = image.root / PROGRAM / PACKAGES
     for folder in (packages.parents[1], packages.parent, packages):
         shared = folder.resolve()
@@ -20,7 +19,7 @@ def add_extras(image):
         folder.mkdir()
         for each in shared.iterdir():
             (folder / each.name).symlink_to(each)
-    (packages / "extras.pth").write_text(sysconfig.get_path("purelib") + "\n")
+    (packages / "extras.pth").write_text(f"{public_folder() / 'extras'}\n")
 
 
 def add_program(image, name, text=""):

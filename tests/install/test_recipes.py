@@ -148,6 +148,17 @@ def test_an_agent_of_ones_own_is_read_and_never_run(image, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_the_check_reads_what_the_agent_may_and_not_what_only_root_may(image):
+    for name in ("/opt/own/agent.py", "/home/pi/bot/agent.py"):
+        add_program(image, name, "import no_such_library")
+    for closed in ("opt/own", "home/pi"):
+        (image.root / closed).chmod(0o750)
+    mounts = Path("/proc/self/mounts").read_text()
+    assert "Permission denied: '/opt/own/agent.py'" in add(image, "own -- python /opt/own/agent.py", fails=True)
+    assert "no_such_library" in add(image, "own --read /home/pi/bot -- python /home/pi/bot/agent.py", fails=True)
+    assert Path("/proc/self/mounts").read_text() == mounts
+
+
 def test_a_path_or_an_argument_that_systemd_would_misread_is_refused_whole(image):
     names = 'a"b', "a:b", "a'b", "a\\b", "a\nb", "caf\udce9"
     for name in (*names, "Zoë 100% $HOME; x"):
