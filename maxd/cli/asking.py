@@ -20,6 +20,10 @@ class Asker:
         self.has_asked = False
         self._takes_defaults = takes_defaults
         self._missing: list[str] = []
+        self._typed: dict[str, str] = {}
+        """By flag. A question that is asked again offers its last answer."""
+        self.confirmed: dict[str, bool] = {}
+        """Likewise."""
 
     def explain(self, *lines: str) -> None:
         """Opens a new topic, if there is someone to read it."""
@@ -34,16 +38,19 @@ class Asker:
                 return None
             return read(default)
         self.has_asked = True
+        default = self._typed.get(flag, default)
         while True:
             try:
-                return read(click.prompt(question, default and printable(default)).strip())
+                self._typed[flag] = click.prompt(question, default and printable(default)).strip()
+                return read(self._typed[flag])
             except MaxdError as error:
                 say(f"  {error}")
 
     def confirm(self, flag: str, question: str, default: bool) -> bool:
         if self.is_asking:
             self.has_asked = True
-            return click.confirm(question, default)
+            self.confirmed[flag] = click.confirm(question, self.confirmed.get(flag, default))
+            return self.confirmed[flag]
         self._missing += [] if self._takes_defaults else [flag]
         return default
 

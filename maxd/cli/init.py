@@ -1,6 +1,8 @@
 """`maxd init`."""
 
 import asyncio
+import copy
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,8 @@ from maxd.cli.doctor import finding_lines
 from maxd.cli.interview import Interview, agents_from
 from maxd.cli.options import bus_option
 from maxd.cli.recipes import packages_question, recipe_options, take_recipe_options, train
-from maxd.cli.system import opened_system, root_option, say
+from maxd.cli.repeating import flags_for
+from maxd.cli.system import naming_files, opened_system, root_option, say
 from maxd.errors import MaxdError
 from maxd.guide import pairing, trial
 from maxd.guide.choices import Choices
@@ -83,14 +86,25 @@ def init(root: Path, bus: str, yes: bool, agents: str | None, sound_test: bool, 
     """
     settings, key, may_install = take_recipe_options(options)
     servers = {name: value for name in ("stt", "tts", "voice") if (value := options.pop(name)) is not None}
-    choices, asker = Choices(settings=settings, key=key, speech=servers, **options), Asker(takes_defaults=yes)
+    by_flags, asker = Choices(settings=settings, key=key, speech=servers, **options), Asker(takes_defaults=yes)
     with opened_system(root, to_change=False) as system:
-        present = Present(system, uses_these_cards=bus != "system")
-        choices.agents = None if agents is None else agents_from(agents, present)
-        Interview(asker, present, choices).run()
-        asker.finish()
-        plan = Plan(present, choices)
-        _carry_out(plan, asker, may_install)
+        refused = None
+        while True:
+            present, choices = Present(system, uses_these_cards=bus != "system"), copy.deepcopy(by_flags)
+            choices.agents = None if agents is None else agents_from(agents, present)
+            interview = Interview(asker, present, choices, refused)
+            try:
+                with naming_files():
+                    interview.run()
+                    asker.finish()
+                    _carry_out(plan := Plan(present, choices), asker, may_install)
+                break
+            except MaxdError as error:
+                if not asker.has_asked:
+                    raise
+                installs = asker.confirmed.get("--install-packages", may_install)
+                _offer_another_round(error, _same_again(choices, installs, is_complete=interview.is_complete))
+                refused = choices
         if plan.board_set_up.needs_restart:
             say("The board works after a restart. Run sudo reboot, and then sudo maxd init --yes to test it.")
             return
@@ -101,6 +115,23 @@ def init(root: Path, bus: str, yes: bool, agents: str | None, sound_test: bool, 
             _speak(plan, bus, waits=asker.has_asked)
     if not works:
         raise MaxdError("the set-up is saved, but not all of it works: mend what is said above, and run this again")
+
+
+def _same_again(choices: Choices, may_install: bool | None, *, is_complete: bool) -> str:
+    given = click.get_current_context().params
+    switches = {"install-packages": may_install}
+    switches |= {name.replace("_", "-"): False for name in ("sound_test", "speak") if not given[name]}
+    places = [
+        f"--{name}={given[name]}" for name, usual in (("root", Path("/")), ("bus", "system")) if given[name] != usual
+    ]
+    return shlex.join(["sudo", "maxd", "init", *flags_for(choices, switches, is_complete=is_complete), *places])
+
+
+def _offer_another_round(error: MaxdError, command: str) -> None:
+    for line in (f"Error: {error}", "", "To go on later, this command has your answers:", f"  {command}", ""):
+        say(line)
+    if not click.confirm("Go through the questions again now? Enter then keeps each answer.", default=True):
+        raise click.exceptions.Exit(1)
 
 
 def _carry_out(plan: Plan, asker: Asker, may_install: bool | None) -> None:

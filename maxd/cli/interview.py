@@ -40,8 +40,10 @@ def agents_from(text: str, present: Present) -> list[str]:
 
 
 class Interview:
-    def __init__(self, asker: Asker, present: Present, choices: Choices) -> None:
-        self._asker, self._present, self._choices = asker, present, choices
+    def __init__(self, asker: Asker, present: Present, choices: Choices, refused: Choices | None = None) -> None:
+        """`refused` are the choices of the round before this one."""
+        self._asker, self._present, self._choices, self._refused = asker, present, choices, refused
+        self.is_complete = False
 
     def run(self) -> None:
         self._hardware()
@@ -51,6 +53,7 @@ class Interview:
         self._settings([id for id in agents if self._present.follows_recipe(id)])
         self._wake_words(agents)
         self._requests(agents)
+        self.is_complete = True
 
     def _hardware(self) -> None:
         asker, present, choices = self._asker, self._present, self._choices
@@ -139,8 +142,11 @@ class Interview:
         for id in agents:
             if recipes()[id].key and choices.key is None:
                 url = present.setting("chat_url") or ""
-                stays = is_same_server(url, choices.settings.get("chat_url", url))
-                choices.key = self._key(has_one=stays and bool(present.key(id)))
+                wanted = choices.settings.get("chat_url", url)
+                before = self._refused or Choices()
+                typed = before.key if is_same_server(wanted, before.settings.get("chat_url", url)) else None
+                has_one = is_same_server(url, wanted) and bool(present.key(id)) if typed is None else bool(typed)
+                choices.key = typed if (key := self._key(has_one)) is None else key
 
     def _setting(self, name: Setting, is_required: bool, text: str) -> str:
         if text == self._present.setting(name):

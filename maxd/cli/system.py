@@ -27,10 +27,17 @@ def say(line: str) -> None:
 @contextlib.contextmanager
 def opened_system(root: Path, *, to_change: bool = True) -> Iterator[System]:
     os.umask(0o022)  # services run as other users
-    try:
+    with naming_files():
         system = System(root)
         if to_change:
             system.check_writable()
         yield system
+
+
+@contextlib.contextmanager
+def naming_files() -> Iterator[None]:
+    """Turns an error of the operating system into one for the user."""
+    try:
+        yield
     except OSError as error:
         raise MaxdError(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None

@@ -14,7 +14,9 @@ import pytest
 from maxd import models
 from maxd.cli import phrases
 from maxd.cli.init import init
+from maxd.cli.repeating import flags_for
 from maxd.guide import pairing
+from maxd.guide.choices import Choices
 from maxd.install import command, daemon
 from maxd.install.recipes import recipes
 from maxd.install.system import System
@@ -22,7 +24,7 @@ from maxd.policy.document import Document
 from maxd.policy.schema import Policy
 from maxd.testing import simulate
 from tests.cards.rig import Cards, hdmi, jack, respeaker_v2, usb
-from tests.install.equipment import equip
+from tests.install.equipment import add_program, equip
 from tests.install.terminal import at_terminal
 from tests.install.test_agents import COMMAND, agents
 from tests.pipewire import CARD
@@ -311,6 +313,45 @@ async def test_at_a_terminal_a_wrong_answer_is_asked_again_and_a_key_is_not_show
             await terminal.answer(question)
         assert await terminal.status() == 0 and "stays as it is" in terminal.screen
     assert stamps(image) == before
+
+
+def asked(image, monkeypatch, answers, *flags, **options):
+    """Each answer is a line, and they are all typed ahead."""
+    monkeypatch.setattr("maxd.cli.asking.has_terminal", lambda: True)
+    return image.maxd("init", "--board=none", "--language=en", *flags, typed="\n".join([*answers, ""]), **options)
+
+
+FIRST_ROUND = ["chat, mpd", "none", "http://a.lan", "it's small", KEY, "alexa or hey jarvis", "none", "y"]
+
+
+@pytest.mark.parametrize(("url", "keeps_key"), [("", True), ("http://b.lan", False)])
+def test_after_a_late_refusal_enter_keeps_every_other_answer(image, monkeypatch, url, keeps_key):
+    (image.root / "usr/bin/mpd").unlink()
+    said = asked(image, monkeypatch, [*FIRST_ROUND, "n", "", "chat", url, *[""] * 6])
+    assert "apt install mpd" in said and KEY not in said
+    assert wake_words(image) == {"chat": ["alexa", "hey_jarvis"], "host": []}
+    assert agents(image)["chat"].requests == "always"
+    assert {url or "http://a.lan", "it's small"} <= set(words_of(image, "chat"))
+    assert (KEY.encode() in image.files().get("etc/maxd/chat.env", b"")) == keeps_key
+
+
+def test_a_late_refusal_gives_the_command_that_repeats_the_answers(image, monkeypatch):
+    (image.root / "usr/bin/mpd").unlink()
+    before = image.files()
+    said = asked(image, monkeypatch, [*FIRST_ROUND, "n", "n"], "--no-levels", fails=True)
+    assert KEY not in said and image.files() == before
+    [line] = re.findall("^  sudo maxd init (.*)", said, re.MULTILINE)
+    add_program(image, "mpd")
+    image.maxd("init", *shlex.split(line), typed=KEY)
+    assert wake_words(image) == {"mpd": [], "chat": ["alexa", "hey_jarvis"], "host": []}
+    assert (agents(image)["chat"].requests, agents(image)["mpd"].requests) != ("remember", "remember")
+    assert "it's small" in words_of(image, "chat") and KEY.encode() in image.files()["etc/maxd/chat.env"]
+    assert "mixer: auto" not in image.policy.read_text()
+
+
+def test_the_repeating_command_asks_again_for_an_address_with_a_password():
+    choices = Choices(agents=["chat"], settings={"chat_url": "http://me:secret@a.lan", "chat_model": "small"})
+    assert flags_for(choices, {}, is_complete=True) == ["--agents=chat", "--chat-model=small"]
 
 
 async def test_a_language_with_no_speech_offers_only_the_agents_that_still_work(image):
