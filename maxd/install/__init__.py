@@ -12,6 +12,7 @@
 | `agents.py`, `launch.py`, `command.py`, `secrets.py` | One agent's user and unit, and what it is started with |
 | `recipes.py`, with `debian.py` | The agents that can be chosen by name, and their packages |
 | `readiness.py`, with `rehearsal.py` | Whether an agent could start |
+| `old_copy.py` | What still runs from the copy of `maxd install`, once the package has taken over |
 | `unprivileged.py` | Runs that check without root's rights |
 | `access.py` | Whether an agent has the network, and what it is trusted with in return |
 | `speech.py` | The speech servers of the whole device |

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from maxd.common.files import replace_content
+from maxd.install import old_copy
 from maxd.install import system as at
 from maxd.install.agents import installed_agents
 from maxd.install.system import Layout, System
@@ -51,11 +52,11 @@ def _move_links_to_units(system: System, old: Layout, new: Layout) -> None:
 
 
 def _move_commands(system: System, old: Layout, new: Layout) -> None:
-    """The package has only maxd's own programs. Any other stays with the copy that has its libraries."""
+    """A program that the installed packages cannot run stays with the copy that has its libraries."""
 
     def moved(match: re.Match[str]) -> str:
         place = new.program / "bin" / match["name"]
-        may_move = new == at.LOCAL or match["name"].startswith("maxd")
+        may_move = new == at.LOCAL or old_copy.is_replaced(system, match["name"])
         return str(place) if may_move and os.path.lexists(system / place) else match[0]
 
     program = re.compile(rf"{old.program}/bin/(?P<name>[\w.-]+)")

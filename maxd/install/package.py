@@ -9,7 +9,7 @@ from pathlib import Path
 
 from maxd.common.text import printable
 from maxd.errors import MaxdError
-from maxd.install import daemon, mounts, moving, storage
+from maxd.install import daemon, mounts, moving, old_copy, storage
 from maxd.install import system as at
 from maxd.install.agents import installed_agents
 from maxd.install.system import LOCAL, PACKAGED, System
@@ -37,14 +37,19 @@ def configure(system: System, say: Callable[[str], None], *, is_first: bool) -> 
     """Runs after any of the packages was installed, upgraded, downgraded or removed."""
     own_units = [unit for name in moving.unit_names() if (unit := system / LOCAL.units / name).is_file()]
     is_first = is_first and not own_units
+    used_old_copy = moving.files_that_name(system, LOCAL.program)
     moving.move_over(system, LOCAL, PACKAGED, say)
     _link_models(system)
+    old_copy.settle_speech(system)
     system.remove(KEPT)
     for place, source in _written_files().items():
         system.copy(source, place)
     daemon.set_up(system, VENDOR_FOLDERS[at.USERS], is_first=is_first)
     if own_units:
         _remove_own_install(system, own_units, say)
+    elif used_old_copy and not moving.files_that_name(system, LOCAL.program):
+        _remove_old_copy(system, say)
+    old_copy.name_missing_packages(system, say)
     if _may_start(system):
         try:
             daemon.restart(system, is_first=is_first)
@@ -63,7 +68,7 @@ def remove(system: System) -> None:
     kept += [LOCAL.share] if (system / LOCAL.share).is_symlink() else []  # left by the move to the package
     system.write(KEPT, "".join(f"{place}\0" for place in kept))
     _unlink_models(system)
-    system.remove(*_written_files())
+    system.remove(*_written_files(), old_copy.SPEECH_DROP_IN)
 
 
 def _written_files() -> dict[Path, Path]:
@@ -99,22 +104,26 @@ def _remove_own_install(system: System, units: list[Path], say: Callable[[str], 
         system.remove(LOCAL.launcher)
     else:
         say(f"{LOCAL.launcher} is your own, and hides {PACKAGED.launcher}: uninstall it with pip or pipx.")
-    # A script can name the copy's Python in its first line, so any program that is not maxd's may need the copy.
-    others = [
-        each.id for each in installed_agents(system) if not each.installed().line.startswith(f"{PACKAGED.program}/")
-    ]
-    if users := others or moving.files_that_name(system, LOCAL.program):
-        say(
-            f"{LOCAL.program} stays, with your own Python packages, so that these run as before: "
-            f"{', '.join(map(str, users))}. Delete it once nothing needs it."
-        )
-    else:
-        system.remove(LOCAL.program)
+    _remove_old_copy(system, say)
     for unit in units:
         unit.unlink()
     say(
         "The package has taken over from maxd install, with the policy, the agents, the models and all that was stored."
     )
+
+
+def _remove_old_copy(system: System, say: Callable[[str], None]) -> None:
+    """A script can name the copy's Python in its first line, so any program that is not maxd's may need the copy."""
+    others = [
+        each.id for each in installed_agents(system) if not each.installed().line.startswith(f"{PACKAGED.program}/")
+    ]
+    if users := others or moving.files_that_name(system, LOCAL.program):
+        say(
+            f"{LOCAL.program} stays, with its Python packages, so that these run as before: "
+            f"{', '.join(map(str, users))}. Delete it once nothing needs it."
+        )
+    else:
+        system.remove(LOCAL.program)
 
 
 def _may_start(system: System) -> bool:
