@@ -73,6 +73,11 @@ class Claim:
     def kind(self) -> str:
         return "dialog"
 
+    @property
+    def is_passing(self) -> bool:
+        """It is a short sound, which will soon be over by itself."""
+        return False
+
 
 @dataclass(eq=False, kw_only=True)
 class Activity(Claim):
@@ -91,6 +96,10 @@ class Activity(Claim):
     @property
     def kind(self) -> str:
         return self.type
+
+    @property
+    def is_passing(self) -> bool:
+        return self.mixability is Mixability.BRIEF and not self.held
 
 
 @dataclass(eq=False, kw_only=True)

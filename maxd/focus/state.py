@@ -14,6 +14,8 @@ from maxd.focus.controls import DAEMON_CONTROLS, Control
 from maxd.focus.rules import Rules
 from maxd.focus.terms import DEVICE, PRIORITY_LEVELS, ActivityType, DialogState, Mixing, Permission, Priority
 
+KINDS = ("dialog", *ActivityType)  # by rank
+
 
 class Presence(Protocol):
     """Which agents are there. The rules only read this."""
@@ -152,21 +154,33 @@ class FocusState:
     # Controls and lights
 
     def control_order(self) -> list[Claim]:
-        """What the user means by "stop": the dialog, then an alarm, even during a call, and then the rest by rank."""
+        """What the user means by "stop": the dialog, then an alarm, even during a call, and then the rest by rank.
 
-        def place(claim: Claim) -> tuple[bool, bool, bool]:
+        A short sound comes after the lasting ones of its type, so "stop" during a beep is for the music.
+        """
+
+        def place(claim: Claim) -> tuple[bool, bool, bool, int, bool]:
             leads = claim is self.dialog and self.has_authority(claim) and not self.dormant(claim)
             awaits_turn = claim.is_announcement and self.paused(claim) and not claim.was_heard
-            return not leads, not self._rings(claim), self.dormant(claim) or awaits_turn
+            return (
+                not leads,
+                not self._rings(claim),
+                self.dormant(claim) or awaits_turn,
+                KINDS.index(claim.kind),
+                claim.is_passing,
+            )
 
         return sorted([self.dialog, *self.activities] if self.dialog else self.activities, key=place)
 
     def holders(self) -> dict[Control, Claim | None]:
         """Every control that can be invoked, with its holder. The daemon's own have none."""
         holders: dict[Control, Claim | None] = {}
-        for claim in self.control_order():
+        order = self.control_order()
+        for claim in order:
             for control in sorted(claim.controls):
                 holders.setdefault(control, claim)
+        if resumable := [claim for claim in order if Control.RESUME in claim.controls and not claim.is_passing]:
+            holders[Control.RESUME] = resumable[0]  # paused music, though it comes after a short sound
         return holders | dict.fromkeys(DAEMON_CONTROLS)
 
     def armed(self, control: Control) -> bool:
