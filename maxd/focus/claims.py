@@ -91,6 +91,8 @@ class Activity(Claim):
     unpaused: Stopwatch = field(default_factory=Stopwatch)
     cued: bool = False
     """The user has heard that a call keeps this alert from ringing."""
+    always_replaces: bool = False
+    """It replaces the earlier ones of its type, even where the policy stacks them."""
     replaces_once_heard: bool = False
 
     @property

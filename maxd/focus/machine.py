@@ -499,15 +499,17 @@ class Machine:
     # Activities
 
     def request_activity(
-        self, agent: str, type: ActivityType, mixability: Mixability, announcement: bool = False
+        self, agent: str, type: ActivityType, mixability: Mixability, announcement: bool = False, replace: bool = False
     ) -> Activity:
         state = self.state
         if announcement:
             announcements.check_allowed(agent, type)
+        if replace and type is not ActivityType.CONTENT:  # or any agent could end an alarm
+            raise InvalidArgument("only content can ask to replace the earlier ones of its type")
         relies_on = state.need(agent, Permission.COMMUNICATION) if type is ActivityType.COMMUNICATION else set()
         state.check_setup(agent)
         activity = Activity(id=next(self._ids), agent=agent, type=type, mixability=mixability, relies_on=relies_on)
-        activity.is_announcement = announcement
+        activity.is_announcement, activity.always_replaces = announcement, replace
         replaced, activity.replaces_once_heard = self._replaced_by(activity, state.activities)
         if sum(other.agent == agent and other not in replaced for other in state.activities) >= MAX_ACTIVITIES:
             raise LimitExceeded(f"an agent may hold {MAX_ACTIVITIES} activities")
@@ -521,7 +523,7 @@ class Machine:
     def _replaced_by(self, activity: Activity, earlier: list[Activity]) -> tuple[list[Activity], bool]:
         """Those of `earlier` that it ends at once, and whether there are more, which it ends when it is heard."""
         state = self.state
-        stacks = state.rules.activities[activity.type].scheduling is Scheduling.STACK
+        stacks = state.rules.activities[activity.type].scheduling is Scheduling.STACK and not activity.always_replaces
         if stacks or activity.is_announcement or activity.mixability is Mixability.BRIEF:
             return [], False
         rivals = [other for other in earlier if other.type is activity.type and not other.is_announcement]

@@ -107,9 +107,15 @@ class Agent(Handlers):
         *,
         controls: Mapping[str, Handler] | None = None,
         experience: str = "",
+        replace: bool = False,
     ) -> Activity:
-        """`type` is `content`, `notifications`, `alerts` or `communication`. It always has a `stop` control."""
-        return Activity(self._session, type, mixability, controls or {}, experience)
+        """`type` is `content`, `notifications`, `alerts` or `communication`. It always has a `stop` control.
+
+        With `replace`, content ends all earlier content, even where the policy would only pause that.
+        """
+        activity = Activity(self._session, type, mixability, controls or {}, experience)
+        activity.options |= {"replace": True} if replace else {}
+        return activity
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
         """Runs `work` beyond the end of the current dialog. An exception is logged and goes no further."""

@@ -100,10 +100,10 @@ class Agent1:
     # Activities, and any claim
 
     def request_activity(self, client: Client, type: str, mixability: str, options: Options) -> tuple[int, str, str]:
-        announcement = arguments.options(options, announcement="b").get("announcement", False)
+        given = arguments.options(options, announcement="b", replace="b")
         kind = arguments.term(ActivityType, type), arguments.term(Mixability, mixability)
         with self._engine.step() as machine:
-            activity = machine.request_activity(client.actor, *kind, announcement)
+            activity = machine.request_activity(client.actor, *kind, **given)
             return self._clients.own(client, activity), *activity.standing
 
     def end(self, client: Client, id: int) -> None:

@@ -73,11 +73,14 @@ async def test_what_has_a_label_says_it_as_it_rings(home, timer, file, kind, sai
     assert "tea" not in file.read_text() + caplog.text
 
 
-async def test_the_sleep_timer_ends_another_agents_music(home, timer, file):
+@pytest.mark.parametrize("scheduling", ["replace", "stack"])
+async def test_the_sleep_timer_ends_another_agents_music(home, timer, file, scheduling):
     async def endless():
         while True:
             yield tones.ring()
 
+    policy = json.loads(home.sim.policy_file.read_text())
+    await home.sim.reload(policy | {"activities": {"content": {"scheduling": scheduling}}})
     async with Agent("music", home.sim.bus) as music:
         with pytest.raises(ClaimEnded, match="replaced"):
             async with music.activity("content") as content:

@@ -52,8 +52,8 @@ class Bell:
                     await alert.play(sound * ROUNDS_BETWEEN_NAMES, tones.RATE)
 
     async def _end_music(self) -> None:
-        """New content ends every other agent's as soon as it is heard, and one soft note is enough for that."""
-        async with self._agent.activity("content") as content:
+        """Such content ends every other agent's as soon as it is heard, and one soft note is enough for that."""
+        async with self._agent.activity("content", replace=True) as content:
             await content.play(tones.pcm(0.05 * tones.bell(67, 1.5)), tones.RATE)
 
 
