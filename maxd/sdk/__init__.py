@@ -33,6 +33,7 @@ from maxd.sdk.requests import ConsentQuestion, Decline, Outcome, Request
 from maxd.sdk.session import ClaimEnded
 from maxd.sdk.sounds import Sound
 from maxd.sdk.utterance import Endpointing
+from maxd.sdk.voice import voice_detector
 
 __all__ = [
     "TERMS",
@@ -77,5 +78,6 @@ __all__ = [
     "read_versioned",
     "require",
     "state_folder",
+    "voice_detector",
     "write_atomically",
 ]
