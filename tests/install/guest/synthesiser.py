@@ -1,23 +1,42 @@
-"""A Wyoming server on the guest's own network. It answers any text with silence, at a rate that no real voice has."""
+"""A Wyoming server that speaks with Flite, because Piper needs minutes for a sentence on an emulated processor.
+
+It serves the sockets of synthesiser.socket.
+"""
 
 import asyncio
 import contextlib
+import os
+import socket
 
 from wyoming.audio import AudioChunk, AudioStop
 from wyoming.event import async_read_event, async_write_event
+from wyoming.tts import Synthesize
+
+VOICE, RATE = "kal16", 16_000
+HEADER = 44  # bytes
+FIRST_SOCKET = 3
+
+
+async def speak(text):
+    flite = await asyncio.create_subprocess_exec(
+        "/usr/bin/flite", "-voice", VOICE, "-t", text, "/dev/stdout", stdout=asyncio.subprocess.PIPE
+    )
+    wav, _ = await flite.communicate()
+    return wav[HEADER:]
 
 
 async def answer(reader, writer):
     with contextlib.closing(writer), contextlib.suppress(ConnectionError):
-        while await async_read_event(reader):
-            for reply in (AudioChunk(11025, 2, 1, bytes(2000)), AudioStop()):
-                await async_write_event(reply.event(), writer)
+        while event := await async_read_event(reader):
+            if Synthesize.is_type(event.type):
+                for reply in (AudioChunk(RATE, 2, 1, await speak(Synthesize.from_event(event).text)), AudioStop()):
+                    await async_write_event(reply.event(), writer)
 
 
 async def main():
-    server = await asyncio.start_server(answer, "127.0.0.1", 10200)
-    print("listening", flush=True)
-    await server.serve_forever()
+    for number in range(int(os.environ["LISTEN_FDS"])):
+        await asyncio.start_server(answer, sock=socket.socket(fileno=FIRST_SOCKET + number))
+    await asyncio.Event().wait()
 
 
 asyncio.run(main())
