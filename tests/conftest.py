@@ -23,9 +23,18 @@ def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the demos and the tests with real players")
 
 
+def roomy_memory():
+    """Installs copy, sync and delete ten thousand files, which is slow on a disk. None if memory has no room."""
+    with contextlib.suppress(OSError):
+        memory = os.statvfs("/dev/shm")
+        if memory.f_bavail * memory.f_frsize > 3 << 30 and not memory.f_flag & (os.ST_NOEXEC | os.ST_RDONLY):
+            return "/dev/shm"
+    return None
+
+
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):  # workers inherit it
-        folder = tempfile.TemporaryDirectory(prefix="maxd-public-")
+        folder = tempfile.TemporaryDirectory(prefix="maxd-public-", dir=roomy_memory())
         config.add_cleanup(folder.cleanup)
         Path(folder.name).chmod(0o755)
         os.environ["MAXD_TESTS_PUBLIC"] = folder.name

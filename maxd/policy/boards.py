@@ -1,6 +1,7 @@
 """Board profiles: what a piece of hardware needs under `audio` and `panel`, laid beneath what the policy says."""
 
 import os
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
@@ -50,7 +51,12 @@ def shipped() -> dict[str, Path]:
 
 
 def profiles() -> dict[str, Profile]:
-    return {name: Document(path).parse(Profile) for name, path in shipped().items()}
+    return {name: _shipped_profile(path) for name, path in shipped().items()}
+
+
+@cache
+def _shipped_profile(path: Path) -> Profile:
+    return Document(path).parse(Profile)
 
 
 def find_board() -> str | None:

@@ -3,6 +3,7 @@ import fcntl
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 from unittest import mock
 
@@ -91,9 +92,16 @@ def first_install():
 
 
 @pytest.fixture
-def image(first_install, tmp_path):
+def scratch():
+    """As `tmp_path`, but in memory if there is room, so that a sync does not wait for other tests' writes."""
+    with tempfile.TemporaryDirectory(dir=public_folder()) as folder:
+        yield Path(folder)
+
+
+@pytest.fixture
+def image(first_install, scratch):
     """A fresh install, whose packages are a link to the first one's. Those cannot be changed, only replaced."""
-    image, packages = Image(tmp_path / "image", first_install.python), f"{PROGRAM}/lib"
+    image, packages = Image(scratch / "image", first_install.python), f"{PROGRAM}/lib"
 
     def is_packages(folder, _):
         return ["lib"] if Path(folder) == first_install.root / PROGRAM else []

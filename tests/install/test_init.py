@@ -226,9 +226,9 @@ def test_a_key_is_roots_alone_and_never_goes_to_another_server(image):
     secrets = image.root / "etc/maxd/chat.env"
     secrets.write_text("# mine\nTZ=UTC\n")
     assert KEY not in run(image, f"--agents chat {CHAT} --chat-key-file -", typed=f"\ufeff{KEY}\r\n")
-    assert [name for name, data in image.files().items() if KEY in str(data).replace("\\\\", "\\")] == [
-        "etc/maxd/chat.env"
-    ]
+    forms = KEY.encode(), KEY.replace("\\", "\\\\").encode()
+    holders = [name for name, data in image.files().items() if any(form in os.fsencode(data) for form in forms)]
+    assert holders == ["etc/maxd/chat.env"]
     assert (secrets.read_text(), secrets.stat().st_mode & 0o777) == (f"# mine\nTZ=UTC\nMAXD_CHAT_KEY='{KEY}'\n", 0o600)
     assert "stays as it is" in run(image, "--chat-key-file -", typed=KEY)
     assert "the stored key is for" in run(image, "--chat-url https://other.example", fails=True)
@@ -354,16 +354,18 @@ def test_the_repeating_command_asks_again_for_an_address_with_a_password():
     assert flags_for(choices, {}, is_complete=True) == ["--agents=chat", "--chat-model=small"]
 
 
-async def test_a_language_with_no_speech_offers_only_the_agents_that_still_work(image):
+def test_a_language_with_no_speech_offers_only_the_agents_that_still_work(image, monkeypatch):
     run(image, "--agents timer,programs")
-    async with at_terminal("init", "--root", image.root, "--board=none", "--language=de") as terminal:
-        await terminal.answer("The recogniser")
-        await terminal.answer("The synthesiser")
-        await terminal.sees("you cannot have timer, music, chat")
-        await terminal.answer("[programs]: ")
-        await terminal.sees("Remove timer")
-        await terminal.answer("Go ahead?")
-        assert await terminal.status() == 0
+    said = asked(image, monkeypatch, [""] * 4, "--language=de")
+    shown = (
+        "The recogniser",
+        "The synthesiser",
+        "cannot have timer, music, chat",
+        "[programs]: ",
+        "Remove timer",
+        "Go ahead?",
+    )
+    assert re.search(".*".join(map(re.escape, shown)), said, re.DOTALL)
     assert list(agents(image)) == ["programs"]
 
 

@@ -41,8 +41,8 @@ def installed(root):
 
 
 @pytest.fixture
-def system(tmp_path):
-    return installed(tmp_path / "image")
+def system(scratch):
+    return installed(scratch / "image")
 
 
 def test_it_moves_there_on_and_back_with_owners_and_modes(system):
@@ -74,7 +74,7 @@ def test_the_unit_waits_for_every_mount_that_could_hold_the_folder(system, tmp_p
             assert {line.split("=")[0] for line in lines if storage.SERVICE in line} == {"Wants", "After"}, unit.name
 
 
-def test_a_power_cut_at_any_step_loses_nothing(tmp_path):
+def test_a_power_cut_at_any_step_loses_nothing(scratch):
     """A child dies, with no chance to tidy up, just before its nth change to the disk."""
     child = """
 import os, sys
@@ -91,7 +91,7 @@ for left, root in enumerate(sys.argv[1:]):
         os._exit(0)
     print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
-    systems = [installed(tmp_path / str(step)) for step in range(22)]
+    systems = [installed(scratch / str(step)) for step in range(22)]
     ends = subprocess.check_output([sys.executable, "-c", child, *(each.root for each in systems)], text=True).split()
     assert (ends[0], ends[-1], {*ends}) == ("9", "0", {"0", "9"})
     assert len({each.state_folder for each, end in zip(systems, ends, strict=True) if end == "9"}) == 2
