@@ -65,7 +65,7 @@ panel:
 #  led: {pin: 25, active_low: false}
 #  usb_ring: false         # the ring of the ReSpeaker USB Mic Array v2
 #  buttons:                # stop_or_talk, talk, stop, mute, volume_up, volume_down, play_pause, next, previous,
-#    - {pin: 17, press: stop_or_talk, hold: mute}                              # snooze, answer, reject or none
+#    - {pin: 17, press: stop_or_talk, hold: mute}                              # snooze, answer, reject, pair or none
 #  keys:
 #    - {key: KEY_VOLUMEUP, press: volume_up, device: Jabra}   # device: a path, or part of a name; default: any
 

@@ -10,13 +10,15 @@ from maxd.core.counters import Counters
 from maxd.core.engine import Engine
 from maxd.core.policy_file import PolicyFile
 from maxd.core.settings import Settings
+from maxd.core.timeline import Timeline
+from maxd.core.timers import ListedTimers
 from maxd.core.wakes import Wakes
 from maxd.core.word_choices import WordChoices
 from maxd.policy.load import Loaded
 from maxd.routing import interpreter
 from maxd.routing.router import Router
 from maxd.sharing.consent import Consent
-from maxd.sharing.context import Context
+from maxd.sharing.context import Context, Erased
 from maxd.sharing.handovers import Handovers
 from maxd.sharing.privacy import Privacy
 from maxd.sharing.questions import Questions
@@ -35,6 +37,7 @@ class Parts:
         self.wakes = Wakes(engine, self.word_choices)
         self.audio = Audio(engine, self.wakes)
         self.counters = Counters(engine, [self.audio.speaker, self.audio.microphone])
+        self.timeline, self.timers = Timeline(engine.state), ListedTimers()
         self.router = Router(state_folder / "routing", clock.time)
         self.privacy = privacy = Privacy(state_folder, clock)
         self.questions = questions = Questions(engine)
@@ -49,6 +52,9 @@ class Parts:
         engine.add_observer(lambda _: settings.keep(engine.state))
         engine.add_observer(journal.record)
         engine.add_observer(self.counters.follow)
+        engine.add_observer(self.timeline.follow)
+        engine.add_observer(lambda events: self.timeline.clear() if Erased() in events else None)
+        engine.add_observer(self.timers.follow)
         self._configure(policy_file.loaded)
 
     def reload(self) -> None:

@@ -39,7 +39,7 @@ class Tap:
         return self.claim is state.hearing_dialog() or self.claim in state.activities
 
     def may_hear(self, state: FocusState) -> bool:
-        if state.muted:
+        if state.deaf:
             return False
         if self.claim is None:
             in_others_setup = state.setup is not None and state.setup.actor != self.agent

@@ -32,7 +32,7 @@ class Microphone(Supervisor):
         self, state: FocusState, now: float, words: tuple[Word, ...], disarmed: frozenset[str], meter: bool
     ) -> None:
         self.gate.follow(state, now)
-        deaf_until = math.inf if state.muted else min(self._wanted.deaf_until, now)
+        deaf_until = math.inf if state.deaf else min(self._wanted.deaf_until, now)
         forward = bool(self.gate.taps)
         loads = self._wanted.loads + (words is not self._wanted.words)  # each load of the policy brings its own tuple
         self._wanted = HearingOrders(words, disarmed, deaf_until, forward, self._wanted.wakes_seen, meter, loads)

@@ -16,12 +16,16 @@ class StateFollower:
     """`state` is the daemon's, or else None and `problem` says why: it is never one that a lost daemon left behind."""
 
     def __init__(
-        self, bus: str, changed: Callable[[], None], heard: Callable[[dict[str, Any]], None] = lambda _: None
+        self,
+        bus: str,
+        changed: Callable[[], None],
+        heard: Callable[[dict[str, Any]], None] = lambda _: None,
+        revised: Callable[[dict[str, int]], None] = lambda _: None,
     ) -> None:
         self.state: State | None = None
         self.problem = ""
         self.daemon: Proxy | None = None
-        self._bus, self._changed, self._heard = bus, changed, heard
+        self._bus, self._changed, self._heard, self._revised = bus, changed, heard, revised
         self._check: asyncio.TimerHandle | None = None
         self._check_due = asyncio.Event()
 
@@ -66,6 +70,8 @@ class StateFollower:
             self.daemon.close()
         elif name == "Heard":
             self._heard(arguments[0])
+        elif self.daemon and name == "Revised":
+            self._revised(arguments[0])
 
     def _set(self, state: State) -> None:
         if self._check:

@@ -40,6 +40,7 @@ METHODS = {
         "WatchSettings()",
         "RequestVolume(d volume)",
         "RequestMuted(b muted)",
+        "SetTimers(aa{sv} timers)",
     ],
     FLOOR1: [
         "Transfer(u id, s agent)",
@@ -96,6 +97,13 @@ METHODS = {
         "Allow(s receiver) aa{sv} held_back",
         "ResetConsent(s giver, s receiver)",
         "Erase()",
+        "SubscribeRevisions()",
+        "GetDevice() a{sv} device",
+        "GetFlows() aa{sv} flows",
+        "GetTimeline() aa{sv} happenings",
+        "GetTimers() aa{sv} timers",
+        "CancelTimer(s agent, u id)",
+        "PressPair()",
     ],
 }
 SIGNALS = {
@@ -106,6 +114,7 @@ SIGNALS = {
         "Ended(u id, s reason)",
         "Deregistered(s reason)",
         "SettingsChanged(a{sv} settings)",
+        "TimerCancelled(u timer)",
     ],
     FLOOR1: [
         "FloorReturned(u id, a{sv} outcome)",
@@ -121,6 +130,7 @@ SIGNALS = {
     DEVICE1: [
         "StateChanged(a{sv} state)",
         "Heard(a{sv} meter)",
+        "Revised(a{sv} revisions)",
     ],
 }
 

@@ -59,6 +59,10 @@ class StoredFile[Model: BaseModel]:
     def problem(self) -> str:
         return str(self.unreadable or self._write_problem)
 
+    @property
+    def revision(self) -> int:
+        return self._change
+
     def replace_damaged(self) -> None:
         if self.damaged:
             self.unreadable = None

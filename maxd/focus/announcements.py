@@ -1,10 +1,11 @@
 """Announcements are notifications of the device's that take turns, with each other and with agents' events.
 
 They rank below the other notifications, oldest first, so the usual mixing pauses all but one. They neither replace
-nor are replaced, and a dialog pauses them where it would duck another activity.
+nor are replaced, and a dialog pauses them where it would duck another activity. While a secret one
+lives, the microphone is as good as muted.
 """
 
-from maxd.errors import InvalidArgument, NotAuthorized
+from maxd.errors import Denied, InvalidArgument, NotAuthorized
 from maxd.focus.claims import Activity, Dialog
 from maxd.focus.state import FocusState
 from maxd.focus.terms import DEVICE, PRIORITY_LEVELS, ActivityType, Priority
@@ -12,11 +13,13 @@ from maxd.focus.terms import DEVICE, PRIORITY_LEVELS, ActivityType, Priority
 RANK = {type: rank for rank, type in enumerate(ActivityType)}
 
 
-def check_allowed(agent: str, type: ActivityType) -> None:
+def check_allowed(state: FocusState, agent: str, type: ActivityType, is_secret: bool) -> None:
     if agent != DEVICE:
         raise NotAuthorized("only the device makes announcements: an agent posts an event")
     if type is not ActivityType.NOTIFICATIONS:
         raise InvalidArgument("an announcement is of the type notifications")
+    if is_secret and (state.dialog or any(each.type is not ActivityType.CONTENT for each in state.activities)):
+        raise Denied("the speaker is in use")  # it would wait for its turn, and meanwhile nobody would be heard
 
 
 def come_before(state: FocusState, event: Dialog) -> bool:

@@ -64,6 +64,8 @@ class Claim:
     """When its stop control first ran."""
     is_announcement: bool = False
     """It is a notification of the device's that waits for its turn."""
+    is_secret: bool = False
+    """It is an announcement that no agent may overhear."""
 
     @property
     def stopped(self) -> bool:

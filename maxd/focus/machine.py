@@ -499,17 +499,23 @@ class Machine:
     # Activities
 
     def request_activity(
-        self, agent: str, type: ActivityType, mixability: Mixability, announcement: bool = False, replace: bool = False
+        self,
+        agent: str,
+        type: ActivityType,
+        mixability: Mixability,
+        announcement: bool = False,
+        replace: bool = False,
+        secret: bool = False,
     ) -> Activity:
         state = self.state
-        if announcement:
-            announcements.check_allowed(agent, type)
+        if announcement := announcement or secret:
+            announcements.check_allowed(state, agent, type, secret)
         if replace and type is not ActivityType.CONTENT:  # or any agent could end an alarm
             raise InvalidArgument("only content can ask to replace the earlier ones of its type")
         relies_on = state.need(agent, Permission.COMMUNICATION) if type is ActivityType.COMMUNICATION else set()
         state.check_setup(agent)
         activity = Activity(id=next(self._ids), agent=agent, type=type, mixability=mixability, relies_on=relies_on)
-        activity.is_announcement, activity.always_replaces = announcement, replace
+        activity.is_announcement, activity.always_replaces, activity.is_secret = announcement, replace, secret
         replaced, activity.replaces_once_heard = self._replaced_by(activity, state.activities)
         if sum(other.agent == agent and other not in replaced for other in state.activities) >= MAX_ACTIVITIES:
             raise LimitExceeded(f"an agent may hold {MAX_ACTIVITIES} activities")

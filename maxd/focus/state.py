@@ -107,6 +107,11 @@ class FocusState:
         dialog = self.dialog
         return dialog is not None and dialog.state is DialogState.SPEAKING and (dialog.sounding or not self.owns_audio)
 
+    @property
+    def deaf(self) -> bool:
+        """No sample may reach an agent or the wake detector."""
+        return self.muted or any(activity.is_secret for activity in self.activities)
+
     def hearing_dialog(self) -> Dialog | None:
         """The dialog for which sound is collected. In a chain that the user opened, that starts before its listen."""
         if self.chain is None or self.muted:

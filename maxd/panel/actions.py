@@ -22,6 +22,8 @@ def call_for(action: Action, agent: str | None, state: State, policy: Policy) ->
             return "Wake", agent or policy.panel.agent or _listener(state, policy)
         case Action.MUTE:
             return "SetMuted", not state["muted"]
+        case Action.PAIR:
+            return ("PressPair",)
         case Action.PLAY_PAUSE:
             held = all(activity.get("held") for activity in state["activities"] if activity["type"] == "content")
             resumes = "resume" in state["controls"] and (held or "pause" not in state["controls"])

@@ -69,6 +69,7 @@ class Action(StrEnum):
     STOP = auto()
     MUTE = auto()
     PLAY_PAUSE = auto()
+    PAIR = auto()
     # The rest invoke the control of the same name.
     VOLUME_UP = auto()
     VOLUME_DOWN = auto()

@@ -32,6 +32,7 @@ from maxd.sdk.items import Item
 from maxd.sdk.requests import ConsentQuestion, Decline, Outcome, Request
 from maxd.sdk.session import ClaimEnded
 from maxd.sdk.sounds import Sound
+from maxd.sdk.timers import ListedTimer
 from maxd.sdk.utterance import Endpointing
 from maxd.sdk.voice import voice_detector
 
@@ -57,6 +58,7 @@ __all__ = [
     "InvalidArgument",
     "Item",
     "LimitExceeded",
+    "ListedTimer",
     "MaxdError",
     "Meaning",
     "NotAuthorized",

@@ -22,6 +22,7 @@ from maxd.sdk.items import Items
 from maxd.sdk.meanings import meaning_of
 from maxd.sdk.session import Session
 from maxd.sdk.sounds import read_stream
+from maxd.sdk.timers import TimerList
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Agent(Handlers):
         layers: Sequence[str] = ("text", "intent"),
     ) -> None:
         super().__init__(Session(id, bus), layers)
-        self.id, self.items = id, Items(self._session)
+        self.id, self.items, self.timers = id, Items(self._session), TimerList(self._session)
         self._statics: dict[str, int] = {}
         self._session.restorers.append(self._restore_statics)
         if manifest:

@@ -15,10 +15,13 @@ PATIENCE = 30
 
 
 @contextlib.asynccontextmanager
-async def announcement(bus: str | None = None, type: str = "notifications") -> AsyncIterator[tuple[Agent, Activity]]:
+async def announcement(
+    bus: str | None = None, type: str = "notifications", *, secret: bool = False
+) -> AsyncIterator[tuple[Agent, Activity]]:
     """The device as an agent, and an activity of it. As a notification, its `play` waits for its turn.
 
-    Unlike an agent, it fails at once if there is no daemon or no speaker, lest it announce hours late.
+    Unlike an agent, it fails at once if there is no daemon or no speaker, lest it announce hours late. While a
+    `secret` one lives, no agent hears the room.
     """
     try:
         async with asyncio.timeout(PATIENCE):
@@ -30,8 +33,8 @@ async def announcement(bus: str | None = None, type: str = "notifications") -> A
         cause = "the policy has audio.enabled set to false" if speaker == "off" else speaker
         raise AudioUnavailable(f"there is no speaker: {cause}")
     device = Agent(DEVICE, bus)
-    activity = device.activity(type)
-    activity.options["announcement"] = type == "notifications"
+    activity = device.activity(type, "nonmixable" if secret else "restricted")
+    activity.options = {"announcement": type == "notifications", "secret": secret}
     try:
         async with device, activity:
             yield device, activity

@@ -10,8 +10,10 @@ from maxd.core.audio import Audio
 from maxd.core.engine import Engine
 from maxd.core.registry import QuestionKind, Registration
 from maxd.core.settings import Settings
+from maxd.core.timers import ListedTimer, ListedTimers, TimerKind
 from maxd.core.wakes import Wakes
 from maxd.core.word_choices import Sensitivity
+from maxd.errors import InvalidArgument
 from maxd.focus.causes import Reported
 from maxd.focus.controls import Control
 from maxd.focus.terms import ActivityType, DialogState, Mixability, Permission, Priority, Reason
@@ -22,6 +24,8 @@ from maxd.service.arguments import Options
 from maxd.service.client import Client
 from maxd.service.clients import Clients
 from maxd.service.subscriptions import Subscriptions
+
+LATEST_TIME = 10**11  # any calendar library can show a time before this
 
 
 class Then(StrEnum):
@@ -38,6 +42,7 @@ class Agent1:
     _wakes: Wakes
     _settings: Settings
     _router: Router
+    _timers: ListedTimers
 
     def register(self, client: Client, agent: str, options: Options) -> None:
         given = arguments.options(options, manifest="s", layers="as", answers="as")
@@ -100,7 +105,7 @@ class Agent1:
     # Activities, and any claim
 
     def request_activity(self, client: Client, type: str, mixability: str, options: Options) -> tuple[int, str, str]:
-        given = arguments.options(options, announcement="b", replace="b")
+        given = arguments.options(options, announcement="b", replace="b", secret="b")
         kind = arguments.term(ActivityType, type), arguments.term(Mixability, mixability)
         with self._engine.step() as machine:
             activity = machine.request_activity(client.actor, *kind, **given)
@@ -136,6 +141,9 @@ class Agent1:
         with self._engine.step() as machine:
             machine.clear_statics(client.actor)
 
+    def set_timers(self, client: Client, timers: list[Options]) -> None:
+        self._timers.set(client.actor, [_listed_timer(timer) for timer in timers])
+
     # Volume and mute
 
     def watch_settings(self, client: Client) -> None:
@@ -170,3 +178,13 @@ class Agent1:
     def open_speaker(self, client: Client, id: int, rate: int, channels: int) -> socket.socket:
         client.check_descriptors()
         return self._audio.open_speaker(client.claim(id), rate, channels)
+
+
+def _listed_timer(fields: Options) -> ListedTimer:
+    given = arguments.options(fields, id="u", kind="s", due="d", paused_with="d", weekdays="u", label="s")
+    if "id" not in given:
+        raise InvalidArgument("a timer needs an id")
+    if not all(0 <= given.get(key, 0) < LATEST_TIME for key in ("due", "paused_with")):
+        raise InvalidArgument(f"a timer's due and paused_with are seconds, from 0 to {LATEST_TIME}")
+    arguments.name_or_nothing(given.get("label", ""))
+    return ListedTimer(kind=arguments.term(TimerKind, given.pop("kind", TimerKind.TIMER)), **given)

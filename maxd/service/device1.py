@@ -8,6 +8,7 @@ from maxd.bus.interfaces import records
 from maxd.core.counters import Counters
 from maxd.core.engine import Engine
 from maxd.core.settings import Settings
+from maxd.core.timers import ListedTimers
 from maxd.core.wakes import Wakes
 from maxd.errors import InvalidArgument
 from maxd.focus.causes import Button
@@ -17,6 +18,7 @@ from maxd.service import arguments
 from maxd.service.arguments import Options
 from maxd.service.client import Client
 from maxd.service.clients import Clients
+from maxd.service.overview import Overview, Records
 from maxd.service.subscriptions import Subscriptions
 from maxd.sharing.consent import Consent
 from maxd.sharing.context import Context
@@ -34,6 +36,8 @@ class Device1:
     _consent: Consent
     _context: Context
     _counters: Counters
+    _timers: ListedTimers
+    _overview: Overview
     _describe: Callable[[], dict[str, Any]]
     _reload: Callable[[], None]
 
@@ -57,7 +61,32 @@ class Device1:
             raise InvalidArgument(f"no agent {arguments.quoted(agent)} is running")
         self._clients.terminate(client)
 
+    # For an owner's screen
+
+    def subscribe_revisions(self, client: Client) -> None:
+        self._subscriptions.follow_revisions(client)
+
+    def get_device(self, _: Client) -> dict[str, Any]:
+        return self._overview.device()
+
+    def get_flows(self, _: Client) -> Records:
+        return self._overview.flows()
+
+    def get_timeline(self, _: Client) -> Records:
+        return self._overview.timeline()
+
+    def get_timers(self, _: Client) -> Records:
+        return self._overview.timers()
+
+    def cancel_timer(self, _: Client, agent: str, id: int) -> None:
+        if not self._timers.has(agent, id) or not (keeper := self._clients.of_agent(agent)):
+            raise InvalidArgument(f"{arguments.quoted(agent)} lists no timer {id}")
+        keeper.signal("TimerCancelled", id)
+
     # Buttons
+
+    def press_pair(self, _: Client) -> None:
+        self._overview.pair_presses += 1
 
     def wake(self, _: Client, agent: str) -> int:
         return self._wakes.open(agent, Button()).id

@@ -21,6 +21,7 @@ from maxd.service.context1 import Context1
 from maxd.service.device1 import Device1
 from maxd.service.floor1 import Floor1
 from maxd.service.launcher import Launcher
+from maxd.service.overview import Overview
 from maxd.service.router1 import Router1
 from maxd.service.state import describe
 from maxd.service.subscriptions import Subscriptions
@@ -39,17 +40,30 @@ class Server:
         self._unidentified_bytes = 0
         self._pending: PendingCalls = {}
         self._clients = clients = Clients(engine, parts.policy_file)
-        state = partial(describe, parts, clients)
-        self._subscriptions = subscriptions = Subscriptions(engine.state, parts.audio, clients, state)
+        state, overview = partial(describe, parts, clients), Overview(parts)
+        subscriptions = Subscriptions(engine.state, parts.audio, clients, state, overview.revisions)
+        self._subscriptions = subscriptions
         self._launcher = Launcher(engine, connection)
         consent, privacy, settings, wakes = parts.consent, parts.privacy, parts.settings, parts.wakes
         interfaces = {
-            AGENT1: Agent1(engine, clients, subscriptions, parts.audio, wakes, settings, parts.router),
+            AGENT1: Agent1(engine, clients, subscriptions, parts.audio, wakes, settings, parts.router, parts.timers),
             FLOOR1: Floor1(engine, clients, parts.handovers, consent, privacy, parts.questions, context.items),
             ROUTER1: Router1(engine.state, parts.router, parts.selection),
             CONTEXT1: Context1(engine.state, context, privacy),
             DEVICE1: Device1(
-                engine, clients, subscriptions, wakes, settings, privacy, consent, context, counters, state, self.reload
+                engine,
+                clients,
+                subscriptions,
+                wakes,
+                settings,
+                privacy,
+                consent,
+                context,
+                counters,
+                parts.timers,
+                overview,
+                state,
+                self.reload,
             ),
         }
         self._calls = Calls(engine, clients, interfaces)

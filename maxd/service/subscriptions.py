@@ -1,4 +1,4 @@
-"""The clients that follow the device's state, its volume and mute, or the microphone's meter."""
+"""The clients that follow the device's state, its revisions, its volume and mute, or the microphone's meter."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
@@ -20,15 +20,27 @@ SETTINGS_PERMISSIONS = (Permission.VOLUME, Permission.MUTE, Permission.UNMUTE)
 
 
 class Subscriptions:
-    def __init__(self, state: FocusState, audio: Audio, clients: Clients, describe: Callable[[], dict[str, Any]]):
-        self._state, self._audio, self._clients, self._describe = state, audio, clients, describe
+    def __init__(
+        self,
+        state: FocusState,
+        audio: Audio,
+        clients: Clients,
+        describe: Callable[[], dict[str, Any]],
+        revisions: Callable[[], dict[str, int]],
+    ) -> None:
+        self._state, self._audio, self._clients = state, audio, clients
+        self._describe, self._revisions = describe, revisions
         self._of_state: dict[Client, object] = {}
         """Each with what it saw last."""
         self._of_settings: dict[Client, object] = {}
+        self._of_revisions: dict[Client, object] = {}
         self._of_meter: set[Client] = set()
 
     def follow_state(self, client: Client) -> None:
         self._of_state[client] = self._describe()
+
+    def follow_revisions(self, client: Client) -> None:
+        self._of_revisions[client] = None
 
     def follow_settings(self, client: Client) -> None:
         if not self._may_follow_settings(client.actor):
@@ -41,13 +53,14 @@ class Subscriptions:
 
     def remove(self, client: Client) -> None:
         self._of_state.pop(client, None)
+        self._of_revisions.pop(client, None)
         self._of_meter.discard(client)
         if not self._of_meter:
             self._audio.remove_meter_reader(self._tell_meter)
 
     def review(self) -> None:
         """Drops whoever a new policy no longer gives device rights."""
-        for client in {*self._of_state, *self._of_meter}:
+        for client in {*self._of_state, *self._of_revisions, *self._of_meter}:
             if not self._clients.has_device_rights(client):
                 self.remove(client)
                 self._clients.expel(client, Reason.POLICY, "the policy no longer gives this user device rights")
@@ -57,6 +70,8 @@ class Subscriptions:
         _update(self._of_settings, "SettingsChanged", {"volume": self._state.volume, "muted": self._state.muted})
         if self._of_state:
             _update(self._of_state, "StateChanged", self._describe())
+        if self._of_revisions:
+            _update(self._of_revisions, "Revised", self._revisions())
 
     def _may_follow_settings(self, agent: str | None) -> bool:
         return agent is not None and any(self._state.allows(agent, each) for each in SETTINGS_PERMISSIONS)

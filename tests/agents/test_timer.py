@@ -146,3 +146,13 @@ def test_a_damaged_file_is_kept_and_a_later_one_left_alone(tmp_path, caplog):
     file.write_text('{"format": 3}')
     with pytest.raises(MaxdError, match="later release"):
         store.load(file)
+
+
+async def test_the_owner_sees_a_timer_and_cancels_it(home, timer, file):
+    await home.tell(timer, "Set a pasta timer for an hour")
+    (listed,) = await until(lambda: home.sim.device("GetTimers"))
+    assert (listed["agent"], listed["kind"], listed["label"]) == ("timer", "timer", "pasta")
+    await home.sim.device("CancelTimer", "timer", listed["id"])
+    await until(lambda: not lengths(file))
+    assert await home.tell(timer, "How long is left?") == "You have no timers."
+    assert await home.sim.device("GetTimers") == []

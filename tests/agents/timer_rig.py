@@ -4,7 +4,7 @@ import asyncio
 from datetime import datetime
 
 from maxd.language.grammar import understand
-from maxd.sdk import Outcome
+from maxd.sdk import Agent, Outcome
 from maxd_agents.locale import answer_in, current_language
 from maxd_agents.timer.assistant import TimerAssistant
 from maxd_agents.timer.system_clock import SystemClock
@@ -56,6 +56,14 @@ class DeviceClock(SystemClock):
         self.step(-off_for)
 
 
+class Keeper(Agent):
+    """It never connects."""
+
+    def __init__(self, rig):
+        super().__init__(rig.id)
+        self.spawn = rig.spawn
+
+
 class Rig:
     """Stands in for the `Agent` and the `Conversation` too."""
 
@@ -71,7 +79,7 @@ class Rig:
 
     def start(self):
         self.stop()
-        self.timers = Timers(self, self.file, 300, self.clock)
+        self.timers = Timers(Keeper(self), self.file, 300, self.clock)
         self.timers.bell.ring = self._ring
         self.assistant = TimerAssistant(self, None, self.timers)
         self.timers.restore()

@@ -67,6 +67,9 @@ class Countdowns(Timers):
         self._names = {timer: name for timer, name in self._names.items() if timer in self.all}
         self.changed.set()
 
+    def name_of(self, timer: Timer) -> str:
+        return self._names.get(timer, "")
+
     def has(self, name: str = "", length: float | None = None) -> bool:
         """Whether such a timer may be here. After a restart, any may have that name."""
         name = plain_words(name)

@@ -1,7 +1,8 @@
 """One thing that will be due: a timer, an alarm, a reminder or the sleep timer."""
 
+import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from enum import StrEnum
 
@@ -38,6 +39,8 @@ class Timer:
     may learn that later. Until then `due` keeps a clock that is behind from making the timer longer than it was."""
     set_at: float = -math.inf
     """By the clock's uptime, when the user set it. It is not stored."""
+    number: int = field(default_factory=itertools.count(1).__next__)
+    """What the daemon knows it by. It is not stored either."""
 
     @property
     def left(self) -> float:

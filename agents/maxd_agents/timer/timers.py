@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from maxd.sdk import Agent
+from maxd.sdk import Agent, ListedTimer
 from maxd_agents.timer import store
 from maxd_agents.timer.bell import Bell
 from maxd_agents.timer.schedule import DAY, Schedule
@@ -39,6 +39,7 @@ class Timers:
         self._waiting: asyncio.Task[Any] | None = None
         self._saved_boot_time: float | None = None
         """When the device booted, by the wall clock as the file has it. None if the file is out of date."""
+        agent.timers.on_cancel(lambda number: self.cancel(*(timer for timer in self._timers if timer.number == number)))
 
     @property
     def all(self) -> list[Timer]:
@@ -76,6 +77,17 @@ class Timers:
         self._saved_boot_time = None
         self._settle()
 
+    def name_of(self, timer: Timer) -> str:
+        return timer.label
+
+    def _list_for_owner(self) -> None:
+        self._agent.timers.set([self._listed(timer) for timer in self.all])
+
+    def _listed(self, timer: Timer) -> ListedTimer:
+        due = None if timer.paused else max(0, round(self.clock.wall() + timer.left, 1))
+        weekdays = timer.schedule.repeats if timer.schedule else ()
+        return ListedTimer(timer.number, timer.kind, due, timer.paused_with, weekdays, self.name_of(timer))
+
     def _settle(self) -> None:
         self.clock.now()  # takes up a new time zone
         self._undo_false_steps()
@@ -88,6 +100,7 @@ class Timers:
             else:
                 self._miss(timer)
         self._save_if_out_of_date()
+        self._list_for_owner()
         if self._waiting:
             self._waiting.cancel()
         waits = [timer.left for timer in self._timers if timer not in self._ringing and not timer.paused]
