@@ -18,6 +18,7 @@ from maxd.common.text import printable
 from maxd.errors import MaxdError
 
 if TYPE_CHECKING:
+    from maxd.hearing.training.preparation import Track
     from maxd.hearing.training.trainer import Recipe, Result
 
 
@@ -105,6 +106,7 @@ def train_phrase(
     sounds_like: Sequence[str] = (),
     recordings: Sequence[Path] = (),
     talk: Sequence[Path] = (),
+    track: Track | None = None,
 ) -> Path:
     """Returns the model's file, which is replaced only once the new model is whole."""
     from threadpoolctl import threadpool_limits
@@ -130,7 +132,7 @@ def train_phrase(
     models.ensure_front_end()
     with models.staging(file.parent), threadpool_limits(1, "blas"):  # a folder that we cannot write fails first
         try:
-            result = Trainer(recipe, _track).train(spellings, *own)
+            result = Trainer(recipe, track or _track).train(spellings, *own)
         except OSError as error:
             raise MaxdError(f"cannot use {error.filename or recipe.folder}: {error.strerror}") from None
         write_atomically(file, result.model.to_bytes(), 0o644)

@@ -17,8 +17,9 @@ from maxd.bus.proxy import Proxy
 from maxd.doctor import Finding, cards, listening, mixer, storage
 from maxd.doctor.language import check_language
 from maxd.errors import DaemonUnavailable, MaxdError, NotAuthorized
+from maxd.focus.terms import DEVICE
 from maxd.hearing.path import Hearing
-from maxd.install.system import MODELS, STARTED_AT_BOOT, UNITS, state_folder_in
+from maxd.install.system import MODELS, UNITS, starts_at_boot, state_folder_in
 from maxd.policy.boards import board_of
 from maxd.policy.document import Document
 from maxd.policy.load import Loaded, load_policy
@@ -136,10 +137,9 @@ class Doctor:
             self._report(storage.read_only_state(folder))
         for id, presence in state["agents"].items():
             numbers = {"missed_deadlines": state.get("missed_deadlines", {}).get(id, 0)}
-            starts_at_boot = self._is_service and (STARTED_AT_BOOT / f"maxd-agent@{id}.service").is_symlink()
             if presence == "running":
                 self._report(Finding("ok", "agents", f"{id} is running", numbers=numbers))
-            elif presence == "startable" and not starts_at_boot:
+            elif presence == "startable" and not (self._is_service and starts_at_boot(id)):
                 self._report(Finding("ok", "agents", f"{id} starts on demand", numbers=numbers))
             else:
                 text = f"{id} is {'unresponsive' if presence == 'unresponsive' else 'not running'}"
@@ -176,7 +176,8 @@ class Doctor:
             return Finding("skipped", "loop", "no test sound was played")
         if not state["volume"]:
             return Finding("warning", "loop", "the volume is 0", "maxd volume 50%")
-        if "dialog" in state or "setup" in state or any(each["type"] != "content" for each in state["activities"]):
+        is_taken = "dialog" in state or state.get("setup", DEVICE) != DEVICE
+        if is_taken or any(each["type"] != "content" for each in state["activities"]):
             return Finding("skipped", "loop", "the device is in use", "run it again when only music plays, or nothing")
         return None
 

@@ -10,6 +10,7 @@
 | `choices.py` | What the owner wants |
 | `present.py` | What the device has now, and what to suggest where it has nothing |
 | `plan.py` | Turns choices into one change |
+| `undo.py` | Remembers how the device was before a change, and goes back to that |
 | `trial.py` | Tries the running device: its agents, its sound, a request |
 | `pairing.py` | What Home Assistant needs to know |
 """

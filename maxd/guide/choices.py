@@ -32,7 +32,13 @@ class Choices:
     settings: dict[Setting, str] = field(default_factory=dict)
     key: str | None = field(default=None, repr=False)
     requests: dict[str, str] = field(default_factory=dict)
+    allow: dict[str, dict[str, bool]] = field(default_factory=dict)
+    """For each agent, the permissions that it gains and loses."""
+    audio: dict[str, object] = field(default_factory=dict)
+    """Further keys of the policy's section `audio`, such as `levels.music`."""
     state_folder: Path | None = None
+    is_whole_set_up: bool = True
+    """Whether levels that nobody has chosen yet are set."""
 
 
 def language_tag(text: str) -> str:

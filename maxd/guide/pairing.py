@@ -27,7 +27,7 @@ def pairing(system: System) -> Pairing | None:
     try:
         with open(system / FILE, "rb", opener=_without_following) as file:
             stored = json.loads(file.read(LARGEST_FILE))
-        return Pairing(_addresses(system), int(stored["port"]), str(stored["key"]))
+        return Pairing(addresses(system), int(stored["port"]), str(stored["key"]))
     except OSError, ValueError, KeyError, TypeError:
         return None
 
@@ -37,7 +37,7 @@ def _without_following(path: str, flags: int) -> int:
     return os.open(path, flags | os.O_NOFOLLOW | os.O_NONBLOCK)
 
 
-def _addresses(system: System) -> list[str]:
+def addresses(system: System) -> list[str]:
     if system.is_image:
         return []
     with contextlib.suppress(MaxdError, OSError):

@@ -26,10 +26,12 @@ class Plan:
         """What will change, in words."""
         self.board_set_up = BoardSetUp(needs_restart=False, notes=[])
         self._choose_hardware()
+        self._choose_levels()
         self._choose_language()
         self._choose_agents()
         self._choose_wake_words()
         self._choose_requests()
+        self._choose_permissions()
         if choices.state_folder and choices.state_folder != self.system.state_folder:
             storage.checked(self.system, choices.state_folder)
             self.steps.append(f"Keep all that is stored in {choices.state_folder}")
@@ -44,6 +46,9 @@ class Plan:
 
     def apply(self, train: Callable[[str], Path]) -> None:
         self.change.prepare(train)
+        self.commit()
+
+    def commit(self) -> None:
         with uninterrupted():
             if self._choices.state_folder:  # first, since the folder may yet prove to be of no use
                 storage.move(self.system, self._choices.state_folder)
@@ -67,6 +72,16 @@ class Plan:
                 check_text(card)
                 change.set(["audio", key], card)
                 self.steps.append(f"Use {card} as the {part}")
+
+    def _choose_levels(self) -> None:
+        change, choices = self.change, self._choices
+        for key, value in choices.audio.items():
+            if change.written(keys := ["audio", *key.split(".")]) != value:
+                change.set(keys, value)
+                self.steps.append(f"Set audio.{key} to {value}")
+        if choices.levels is None and not choices.is_whole_set_up:
+            return
+        audio = change.over_its_board().audio
         sets_levels = audio.right_mixer != KEEP if choices.levels is None else choices.levels
         if sets_levels and audio.mixer == KEEP:
             change.set(["audio", "mixer"], AUTO)
@@ -137,7 +152,7 @@ class Plan:
             named = {word_name(word): word for word in self._choices.wake_words[id]}
             entries = [kept.get(name) or change.find_words(id, [word])[0] for name, word in named.items()]
             change.set(["agents", id, "wake_words"], entries)
-            change.restarted += [id] if id in self._present.settings and recipes()[id].reads_its_entry else []
+            self._restart_if_it_reads_its_entry(id)
             spoken = " or ".join(f'"{spoken_word(word)}"' for word in named)
             self.steps.append(f"Wake {id} with {spoken or 'no phrase of its own'}")
         self.steps += [f'Train the phrase "{phrase}", which takes some minutes' for phrase in change.phrases]
@@ -150,6 +165,20 @@ class Plan:
             before = self._present.policy.agents.get(id)
             if trust != (before.requests if before else "remember"):
                 self.steps.append(f"Let other agents hand your requests to {id}: {trust}")
+
+    def _choose_permissions(self) -> None:
+        for id, wishes in self._choices.allow.items():
+            self._check_has(id, "a permission")
+            before = list(map(str, self.change.policy.agents[id].allow))
+            after = [name for name, has in (dict.fromkeys(before, True) | wishes).items() if has]
+            if after != before:
+                self.change.set(["agents", id, "allow"], after)
+                self._restart_if_it_reads_its_entry(id)
+                self.steps.append(f"Allow {id} {', '.join(after) or 'nothing more than any agent'}")
+
+    def _restart_if_it_reads_its_entry(self, id: str) -> None:
+        if id in self._present.settings and recipes()[id].reads_its_entry:
+            self.change.restarted.append(id)
 
     def _check_has(self, id: str, flag: str) -> None:
         if id not in self.change.policy.agents:

@@ -62,15 +62,24 @@ class Change:
         self._models: dict[str, Path | str] = {}
         self._ready: list[Path] = []
 
+    @property
+    def text(self) -> str:
+        """The policy as it will be written."""
+        return self._text
+
     def written(self, keys: entries.Keys) -> Any:
         return entries.value_at(self._text, keys)
 
     def set(self, keys: entries.Keys, value: Any) -> None:
         """None takes the key out."""
         if self.written(keys) != value:
-            self._edit(
+            self.rewrite(
                 entries.without(self._text, keys) if value is None else entries.with_value(self._text, keys, value)
             )
+
+    def rewrite(self, text: str) -> None:
+        self.policy = Document(self._file, source=text.encode()).parse(Policy)
+        self._text = text
 
     def set_speech(self, servers: Mapping[str, str]) -> None:
         now = speech.change(self.system, {})
@@ -130,7 +139,7 @@ class Change:
         for location, named in self.policy.named_agents():
             if named == id and list(location[:2]) != ["agents", id]:  # without it, the daemon would not start
                 raise self._document().error(location, f"this names {id}: change that, then remove the agent")
-        self._edit(entries.without(self._text, ["agents", id]))
+        self.rewrite(entries.without(self._text, ["agents", id]))
         self.removed[id] = purge
 
     @property
@@ -236,10 +245,6 @@ class Change:
 
     def _document(self) -> Document:
         return Document(self._file, source=self._text.encode())
-
-    def _edit(self, text: str) -> None:
-        self.policy = Document(self._file, source=text.encode()).parse(Policy)
-        self._text = text
 
 
 @contextlib.contextmanager

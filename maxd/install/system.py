@@ -83,6 +83,11 @@ def state_folder_in(root: Path) -> Path:
     return Path(named[1]) if named else DEFAULT_STATE_FOLDER
 
 
+def starts_at_boot(agent: str) -> bool:
+    """On this device. Any user can ask."""
+    return (STARTED_AT_BOOT / f"maxd-agent@{agent}.service").is_symlink()
+
+
 def users_folder(place: Path) -> Path:
     """Where the user, who may be using sudo, keeps what the device keeps in `place`."""
     home = Path(os.path.expanduser(f"~{os.environ.get('SUDO_USER', '')}"))  # noqa: PTH111 (pathlib's can raise)
