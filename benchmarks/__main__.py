@@ -26,6 +26,7 @@ def main(voices, talk, routing):
         "player": [],
         "programs": [],
         "homeassistant": [],
+        "page": [],
         "echo": [voices],
         "word_end": [voices],
         "false_wakes": recordings or [None],

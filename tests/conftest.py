@@ -20,7 +20,9 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="also run the demos and the tests with real players")
+    parser.addoption(
+        "--slow", action="store_true", help="also run the demos, and the tests with real players or a browser"
+    )
 
 
 def roomy_memory():

@@ -16,13 +16,16 @@ import click
 )
 @click.option("--simulate", is_flag=True, help="Act the scene out in a simulated room, even if there is a sound card.")
 @click.option(
+    "--watch", is_flag=True, help="Let an acted scene wait for your browser, and keep its page open afterwards."
+)
+@click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
     default="maxd-demo",
     show_default=True,
     help="Where a simulation writes speaker.wav and timeline.png. The live demo records nothing.",
 )
-def demo(scene: str, simulate: bool, out: Path) -> None:
+def demo(scene: str, simulate: bool, watch: bool, out: Path) -> None:
     """Try several agents on one speaker.
 
     It is live if there is a sound card. Otherwise it acts out a scene, and fails if that does not happen.
@@ -33,6 +36,6 @@ def demo(scene: str, simulate: bool, out: Path) -> None:
 
     fetch_models()
     try:
-        asyncio.run(show(SCENES[scene], out, simulate=simulate))
+        asyncio.run(show(SCENES[scene], out, simulate=simulate, watch=watch))
     except asyncio.CancelledError:
         raise click.Abort from None

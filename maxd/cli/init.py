@@ -13,6 +13,7 @@ from maxd.cli.asking import Asker
 from maxd.cli.doctor import finding_lines
 from maxd.cli.interview import Interview, agents_from
 from maxd.cli.options import bus_option
+from maxd.cli.page import switch_page
 from maxd.cli.recipes import packages_question, recipe_options, take_recipe_options, train
 from maxd.cli.repeating import flags_for
 from maxd.cli.system import naming_files, opened_system, root_option, say
@@ -75,6 +76,7 @@ def _trust(context: click.Context, option: click.Parameter, given: tuple[str, ..
 )
 @recipe_options
 @click.option("--state-folder", type=click.Path(path_type=Path), metavar="DIR", help="Keep all that is stored here.")
+@click.option("--page/--no-page", "has_page", default=None, help="Let phones on the network open the owner's page.")
 @click.option("--sound-test/--no-sound-test", default=True, help="Play four seconds of soft noise, and hear it.")
 @click.option("--speak/--no-speak", default=True, help="End by speaking.")
 @root_option
@@ -85,6 +87,7 @@ def init(root: Path, bus: str, yes: bool, agents: str | None, sound_test: bool, 
     It asks a few questions, and Enter is a good answer to each. Nothing changes until the last is answered.
     """
     settings, key, may_install = take_recipe_options(options)
+    has_page = options.pop("has_page")
     servers = {name: value for name in ("stt", "tts", "voice") if (value := options.pop(name)) is not None}
     by_flags, asker = Choices(settings=settings, key=key, speech=servers, **options), Asker(takes_defaults=yes)
     with opened_system(root, to_change=False) as system:
@@ -105,6 +108,7 @@ def init(root: Path, bus: str, yes: bool, agents: str | None, sound_test: bool, 
                 installs = asker.confirmed.get("--install-packages", may_install)
                 _offer_another_round(error, _same_again(choices, installs, is_complete=interview.is_complete))
                 refused = choices
+        switch_page(system, has_page)
         if plan.board_set_up.needs_restart:
             say("The board works after a restart. Run sudo reboot, and then sudo maxd init --yes to test it.")
             return
@@ -119,7 +123,7 @@ def init(root: Path, bus: str, yes: bool, agents: str | None, sound_test: bool, 
 
 def _same_again(choices: Choices, may_install: bool | None, *, is_complete: bool) -> str:
     given = click.get_current_context().params
-    switches = {"install-packages": may_install}
+    switches = {"install-packages": may_install, "page": given["has_page"]}
     switches |= {name.replace("_", "-"): False for name in ("sound_test", "speak") if not given[name]}
     places = [
         f"--{name}={given[name]}" for name, usual in (("root", Path("/")), ("bus", "system")) if given[name] != usual

@@ -27,6 +27,7 @@ MODULES = {
     **dict.fromkeys(["wake", "stop", "control", "mute", "unmute", "volume", "setup", "reload"], "device"),
     **dict.fromkeys(["confirm", "terminate"], "device"),
     "privacy": "privacy",
+    "page": "page",
     "storage": "storage",
     "metrics": "metrics",
 }

@@ -15,13 +15,14 @@ from maxd.demo.scenes import SCENES, Scene
 from maxd.demo.stage import Stage, open_stage
 from maxd.demo.timeline import Timeline
 from maxd.errors import MaxdError
+from maxd.page import links
 from maxd.testing import Recording
 
 ECHO = 0.5  # of the speaker's sound reaches the microphone
 MEGABYTES_FOR_ALL = 800  # the speech service, the router and five agents, with some to spare
 
 
-async def show(scene: Scene, out: Path, *, simulate: bool) -> None:
+async def show(scene: Scene, out: Path, *, simulate: bool, watch: bool) -> None:
     task = asyncio.current_task()
     assert task
     for number in (signal.SIGTERM, signal.SIGHUP):
@@ -32,7 +33,19 @@ async def show(scene: Scene, out: Path, *, simulate: bool) -> None:
         if problem and not simulate:
             click.echo(printable(f"There is no live demo, because maxd reports: {problem}"))
             await stage.move_to_room()
-        await (_act_out(scene, stage, out) if simulate or problem else _live(scene, stage))
+        click.echo(f"Watch it on the owner's page: {await stage.serve_page()}")
+        if not simulate and not problem:
+            return await _live(scene, stage)
+        if watch:
+            click.echo("The scene begins once you have opened that link.")
+            while links.is_unused(stage.simulation.folder):
+                await asyncio.sleep(0.2)
+        await _act_out(scene, stage, out)
+        if watch:
+            click.echo("The page stays until Ctrl-C.")
+            with contextlib.suppress(asyncio.CancelledError):
+                await asyncio.Event().wait()
+        return None
 
 
 async def _live(scene: Scene, stage: Stage) -> None:

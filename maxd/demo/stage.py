@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
@@ -55,6 +56,17 @@ class Stage:
             await until(ready, START_SECONDS)
         except TimeoutError:
             raise MaxdError(f"the agents and the speech service did not start within {START_SECONDS} s") from None
+
+    async def serve_page(self) -> str:
+        """Gives a link to the owner's page, which only this computer can open."""
+        line = [sys.executable, "-P", "-m", "maxd", "page", "serve", "--port=0"]
+        self._processes["page"] = self.simulation.spawn("page", *line)
+
+        def link() -> str:
+            self.check()
+            return "".join(re.findall(r"^(http\S+)\n", self.simulation.log("page"), re.MULTILINE))
+
+        return str(await until(link, START_SECONDS))
 
     async def audio_problem(self) -> str | None:
         state = await self.simulation.until(lambda state: "starting" not in state["audio"].values())

@@ -16,5 +16,6 @@
 | `unprivileged.py` | Runs that check without root's rights |
 | `access.py` | Whether an agent has the network, and what it is trusted with in return |
 | `speech.py` | The speech servers of the whole device |
+| `page.py` | Where the owner's page listens |
 | `storage.py`, with `mounts.py` | The one folder that is written to: moving there, and mounting it at boot |
 """

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from maxd import models
 from maxd.errors import MaxdError
-from maxd.install import boards, moving, speech, storage
+from maxd.install import boards, moving, page, speech, storage
 from maxd.install import system as at
 from maxd.install.agents import installed_agents
 from maxd.install.program import install_program
@@ -29,15 +29,14 @@ exec {at.PROGRAM}/bin/maxd "$@"
 def settings() -> list[Path]:
     """What only a purge deletes, beside the agents and the state."""
     players = [file for recipe in recipes().values() for file in recipe.files]
-    return [at.POLICY.parent, at.SHARE, speech.DROP_IN.parent, *players]
+    return [at.POLICY.parent, at.SHARE, speech.DROP_IN.parent, *players, *page.SETTINGS]
 
 
 def shipped_files() -> dict[Path, Path]:
     """The source of each, by its place."""
     source = DATA / "systemd"
     return {
-        **{at.UNITS / unit.name: unit for unit in source.glob("maxd*.service")},
-        at.UNITS / METRICS_TIMER: source / METRICS_TIMER,
+        **{at.UNITS / name: source / name for name in moving.unit_names()},
         **{at.UDEV_RULES / rules.name: rules for rules in (DATA / "hardware").glob("*.rules")},
         at.POLICY.with_suffix(".schema.json"): DATA / "config/policy.schema.json",
         at.USERS / "maxd.conf": source / "sysusers.conf",
@@ -90,7 +89,7 @@ def set_up(system: System, users: Path, *, is_first: bool) -> None:
 
 def stop(system: System) -> None:
     """Afterwards the bus starts no agent."""
-    system.stop(*SERVICES, AGENTS, METRICS_TIMER, storage.SERVICE)
+    system.stop(*SERVICES, AGENTS, METRICS_TIMER, *page.UNITS, storage.SERVICE)
     for agent in installed_agents(system):
         agent.leave_the_bus()
 
@@ -106,7 +105,7 @@ def uninstall(system: System, *, purge: bool) -> None:
         agent.take_away()
     if (system / at.UNITS / SERVICES[0]).exists():
         system.enable(*SERVICES, enabled=False)
-    system.remove(at.OWN_UNITS / "timers.target.wants" / METRICS_TIMER)
+    system.remove(at.OWN_UNITS / "timers.target.wants" / METRICS_TIMER, page.STARTED_AT_BOOT)
     system.remove(*shipped_files(), *([at.LAUNCHER] if launcher_is_ours(system) else []))
     if purge:
         storage.purge(system)
@@ -166,7 +165,9 @@ def restart(system: System, *, is_first: bool) -> None:
     if shutil.which("udevadm") and Path("/run/udev/control").exists():
         run("udevadm", "control", "--reload")
         run("udevadm", "trigger", *(f"--subsystem-match={kind}" for kind in ("gpio", "spidev", "input", "usb")))
-    system.systemctl("try-restart", *SERVICES[1:], AGENTS)
+    system.systemctl("try-restart", *SERVICES[1:], page.SERVICE, AGENTS)
+    if page.is_on(system):
+        system.systemctl("start", page.SOCKET)
     is_wanted = is_first or not subprocess.run(["systemctl", "is-enabled", "--quiet", SERVICES[0]]).returncode
     try:
         system.systemctl("restart" if is_wanted else "try-restart", SERVICES[0])

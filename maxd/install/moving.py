@@ -25,7 +25,9 @@ def move_over(system: System, old: Layout, new: Layout, say: Callable[[str], Non
 
 def unit_names() -> set[str]:
     """Any other unit is the owner's, whatever its name begins with."""
-    return {file.name for file in (at.DATA / "systemd").glob("maxd*") if file.suffix in (".service", ".timer")}
+    return {
+        file.name for file in (at.DATA / "systemd").glob("maxd*") if file.suffix in (".service", ".socket", ".timer")
+    }
 
 
 def files_that_name(system: System, place: Path) -> list[Path]:

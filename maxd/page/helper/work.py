@@ -1,0 +1,135 @@
+"""Carries out one request."""
+
+import asyncio
+import contextlib
+import fcntl
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from maxd.doctor import Finding
+from maxd.errors import MaxdError
+from maxd.guide import pairing, trial, undo
+from maxd.guide.plan import Plan
+from maxd.guide.present import Present
+from maxd.install import speech
+from maxd.install import system as at
+from maxd.install.agents import InstalledAgent
+from maxd.install.recipes import recipes
+from maxd.install.system import System
+from maxd.page.helper import offer, requests
+from maxd.page.helper.requests import Change, Plain, Restart, Undo
+from maxd.page.helper.wire import Wire
+
+LOCK = Path("/run/maxd-page-helper.lock")
+
+
+class EditedMeanwhile(MaxdError):
+    pass
+
+
+class Work:
+    def __init__(self, system: System, bus: str, wire: Wire, train: Callable[[str], Path]) -> None:
+        self._system, self._bus, self._wire, self._train = system, bus, wire, train
+
+    def serve(self) -> None:
+        try:
+            self._wire.send(result=self._result(requests.parse(self._wire.request())))
+        except MaxdError as error:
+            self._wire.send(error=str(error), is_edited=isinstance(error, EditedMeanwhile))
+        except OSError as error:
+            self._wire.send(error=f"{error.filename}: {error.strerror}" if error.filename else str(error))
+
+    def _result(self, request: requests.Request) -> dict[str, Any]:
+        match request:
+            case Plain(request="describe"):
+                return offer.describe(self._present())
+            case Plain(request="pairing_key"):
+                if not (found := pairing.pairing(self._system)):
+                    raise MaxdError("the agent makes its key when it first runs, so try again in a moment")
+                return found._asdict()
+            case Plain():
+                return {"findings": _listed(self._examine())}
+            case Restart(what=what):
+                self._restart(what)
+                return {}
+            case Change() | Undo():
+                with self._alone():
+                    return self._change(request)
+
+    def _present(self) -> Present:
+        return Present(self._system, uses_these_cards=self._bus != "system")
+
+    def _change(self, request: Change | Undo) -> dict[str, Any]:
+        system, present = self._system, self._present()
+        self._check_unedited(request.version)
+        before = undo.set_up_of(present)
+        plan = Plan(present, request.choices(present)) if isinstance(request, Change) else undo.plan_way_back(present)
+        self._wire.send(stage="checking")
+        plan.check(may_install=lambda _: True)  # the page has named the packages, which come from the recipes
+        self._wire.check_still_wanted()
+        self._wire.send(stage="preparing")
+        plan.change.prepare(self._train)
+        self._wire.check_still_wanted()
+        self._check_unedited(request.version)
+        self._wire.send(stage="saving")
+        try:
+            plan.commit()
+        finally:  # a change that went wrong half way needs undoing most
+            if undo.version_of(system) != request.version:
+                undo.remember(system, before, plan.steps) if isinstance(request, Change) else undo.forget(system)
+        set_up = plan.board_set_up
+        findings = (
+            [] if set_up.needs_restart else self._try(plan, isinstance(request, Change) and request.is_whole_set_up)
+        )
+        added = [id for id in plan.change.added if id not in present.installed]
+        return {"added": added, "findings": _listed(findings), **set_up._asdict()}
+
+    def _try(self, plan: Plan, with_sound: bool) -> list[Finding]:
+        self._wire.send(stage="starting")
+        ids = [id for id, each in plan.change.added.items() if self._system.is_running and each.agent.starts_at_boot]
+        findings = asyncio.run(trial.failed_starts(self._system, self._bus, ids))
+        if with_sound:
+            self._wire.send(stage="testing")
+            findings = [finding for finding in findings if finding.area in ids]  # the test says more of the cards
+            asyncio.run(trial.test_sound(self._bus, self._system / at.POLICY, findings.append))
+        return findings
+
+    def _examine(self) -> list[Finding]:
+        from maxd.doctor.checks import Doctor  # numpy
+
+        findings: list[Finding] = []
+        self._wire.send(stage="testing")
+        os.environ["MAXD_MODELS"] = str(self._system / at.MODELS)
+        asyncio.run(Doctor(self._bus, findings.append, with_sound=True).examine(self._system / at.POLICY))
+        return findings
+
+    def _restart(self, what: str) -> None:
+        units = {"daemon": "maxd.service", "speech": speech.SERVICE}
+        units |= {id: InstalledAgent(self._system, id).unit for id in recipes()}
+        if what == "device":
+            self._system.systemctl("reboot")
+        elif what in units:
+            self._system.systemctl("restart", units[what])
+        else:
+            raise MaxdError(f"the page cannot restart {what:.60}")
+
+    def _check_unedited(self, version: str) -> None:
+        if version != undo.version_of(self._system):
+            raise EditedMeanwhile("the set-up was changed elsewhere meanwhile, so nothing was saved")
+
+    @contextlib.contextmanager
+    def _alone(self) -> Iterator[None]:
+        """One that outlives its page may still be at work."""
+        (self._system / LOCK).parent.mkdir(exist_ok=True)
+        with open(self._system / LOCK, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise MaxdError("another change is under way") from None
+            yield
+
+
+def _listed(findings: list[Finding]) -> list[dict[str, str]]:
+    return [{"verdict": it.verdict, "area": it.area, "text": it.text, "fix": it.fix} for it in findings]

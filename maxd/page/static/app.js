@@ -1,0 +1,87 @@
+// Draws the page, and moves between its four screens.
+
+import { progress, isBusy } from "./changing.js";
+import { h, render } from "./dom.js";
+import { T, t } from "./language.js";
+import { model, onRedraw, redraw } from "./model.js";
+import { agentsScreen } from "./screens/agents.js";
+import { deviceScreen } from "./screens/device.js";
+import { faults } from "./screens/faults.js";
+import { nowScreen } from "./screens/now.js";
+import { pairByLink, pairingScreen } from "./screens/pairing.js";
+import { privacyScreen, question } from "./screens/privacy.js";
+import { connect, want } from "./server.js";
+import { button, card, closeSheet, icon, loading } from "./widgets.js";
+
+const SCREENS = {
+  now: { title: T("Now"), view: nowScreen, topics: ["timeline", "timers"] },
+  agents: { title: T("Agents"), view: agentsScreen, topics: ["setup"] },
+  privacy: { title: T("Privacy"), view: privacyScreen, topics: ["privacy", "setup"] },
+  device: { title: T("Device"), view: deviceScreen, topics: ["setup", "browsers"], worksWithoutDaemon: true },
+};
+const [page, dialog, toast] = ["page", "sheet", "toast"].map((id) => document.getElementById(id));
+
+const current = () => (Object.hasOwn(SCREENS, location.hash.slice(1)) ? location.hash.slice(1) : "now");
+
+function draw() {
+  const screen = SCREENS[current()];
+  const isPaired = Boolean(model.hello?.browser);
+  want(["state", "device", "job", ...screen.topics, ...(model.sheet?.topics ?? [])]);
+  document.title = isPaired ? `${t(screen.title)} · maxd` : "maxd";
+  render(page, isPaired ? [navigation(), main(screen)] : pairingScreen());
+  render(toast, model.toast && h("p", model.toast.text));
+  drawSheet();
+}
+
+function navigation() {
+  const link = ([name, { title }]) =>
+    h("a", { key: name, href: `#${name}`, "aria-current": name === current() ? "page" : null }, icon(name), t(title));
+  return h("nav", Object.entries(SCREENS).map(link));
+}
+
+function main(screen) {
+  const canShow = model.isConnected && ((model.state && model.device) || screen.worksWithoutDaemon);
+  const problems = faults();
+  return h(
+    "main",
+    { key: current() },
+    h("h1", { tabindex: -1 }, t(screen.title)),
+    h("div.urgent", { "aria-live": "polite" }, question(), problems, isBusy() && !model.sheet && card("", progress())),
+    canShow ? screen.view() : !problems.length && loading(),
+  );
+}
+
+let drawnSheet = null;
+
+function drawSheet() {
+  const sheet = model.sheet;
+  if (sheet !== drawnSheet) {
+    dialog.close();
+    render(dialog, []);
+  }
+  drawnSheet = sheet;
+  if (!sheet) return;
+  const hadFailure = dialog.querySelector(".failure");
+  render(dialog, [
+    h("header", h("h2", { id: "sheet-title" }, sheet.title), button(icon("reject"), closeSheet, { class: "plain", "aria-label": t("Close") })),
+    sheet.failure && h("p.failure", { role: "alert", tabindex: -1 }, sheet.failure),
+    sheet.view(),
+  ]);
+  if (!dialog.open) dialog.showModal();
+  if (!hadFailure) dialog.querySelector(".failure")?.focus();
+}
+
+async function start() {
+  await pairByLink();
+  await connect();
+}
+
+dialog.onclose = () => dialog.open || closeSheet();
+onhashchange = () => {
+  if (location.hash.startsWith("#pair=")) return start();
+  closeSheet();
+  queueMicrotask(() => page.querySelector("h1").focus());
+};
+setInterval(() => model.timers?.length && current() === "now" && redraw(), 250);
+onRedraw(draw);
+start();

@@ -1,0 +1,130 @@
+// Changes to the device's set-up: the draft that a form fills, and the job that carries it out.
+
+import { h } from "./dom.js";
+import { T, t } from "./language.js";
+import { model, redraw } from "./model.js";
+import { command, until } from "./server.js";
+import { explain } from "./terms.js";
+import { actions, button, closeSheet, confirmFirst, english, note, openSheet, row, rows, tell, texts } from "./widgets.js";
+
+const STAGES = {
+  checking: T("Checking…"),
+  preparing: T("Fetching what is needed…"),
+  training: T("Learning the wake phrase. This takes some minutes, and goes on if you leave."),
+  saving: T("Saving…"),
+  starting: T("Starting…"),
+  testing: T("Testing with four seconds of soft noise. Please keep quiet."),
+};
+/** The trainer's own words, here for the translator. */
+export const TRAINING_STEPS = [
+  T("Saying other things"),
+  T("Listening to them"),
+  T("Listening to real talk"),
+  T("Saying the phrase"),
+  T("Making scenes"),
+  T("Making other beginnings"),
+  T("Making other endings"),
+  T("Testing on new voices"),
+  T("Learning from all voices"),
+];
+const VERDICTS = { ok: T("Good"), warning: T("Warning"), fault: T("Fault"), skipped: T("Not checked") };
+
+/** Only what the owner has touched is sent, so whatever else has changed meanwhile stays. */
+export class Draft {
+  constructor(changes = {}) {
+    this.version = model.setup.version;
+    this.changes = changes;
+  }
+
+  /** The value and the setter for a field. `path` leads into the request, and `now` is what the device has. */
+  at(path, now) {
+    const set = (value) => {
+      path.slice(0, -1).reduce((part, key) => (part[key] ??= {}), this.changes)[path.at(-1)] = value;
+    };
+    return [path.reduce((part, key) => part?.[key], this.changes) ?? now, set];
+  }
+
+  async save(changes = this.changes) {
+    try {
+      return await runJob({ request: "change", version: this.version, ...changes });
+    } catch (failure) {
+      if (failure.code === "edited_meanwhile") this.version = model.setup.version; // the form now shows that
+      throw failure;
+    }
+  }
+}
+
+export const isBusy = () => Boolean(model.job?.stage);
+
+export async function runJob(request) {
+  const id = await command("job", request);
+  await until(() => model.job?.id === id);
+  await until(() => model.job?.id !== id || !isBusy());
+  return model.job?.id === id && model.job.result ? model.job.result : Promise.reject(model.job?.failure ?? { code: "helper_failed" });
+}
+
+/** While it is being saved, the progress stands in its place. A failure brings it back as it was filled in. */
+export function form(fields, label, submit, ...otherButtons) {
+  const sheet = model.sheet;
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if (sheet.isSaving) return;
+    Object.assign(sheet, { failure: null, isSaving: true });
+    redraw();
+    await Promise.resolve(submit()).catch((failure) => tell(explain(failure), true));
+    sheet.isSaving = false;
+    redraw();
+  };
+  if (sheet.isSaving && isBusy()) return progress();
+  return h("form", { onsubmit }, fields, actions(otherButtons, h("button.button.primary", label)));
+}
+
+export function progress() {
+  const { stage, step, done, total, request } = model.job;
+  const text = t(STAGES[stage]);
+  const canCancel = request === "change" && ["checking", "preparing", "training"].includes(stage);
+  return h(
+    "div.progress",
+    h("p", { role: "status" }, text),
+    h("progress", total ? { key: "known", "aria-label": text, max: total, value: done } : { "aria-label": text }),
+    step && note(t(step)),
+    canCancel && actions(button(t("Cancel"), () => command("cancel_job"))),
+  );
+}
+
+/** Says how a change went. Returns whether there was nothing more to say than that it is saved. */
+export function conclude(result, sheet) {
+  const problems = result.findings.filter(({ verdict }) => verdict === "fault" || verdict === "warning");
+  if (model.sheet === sheet) closeSheet();
+  if (!problems.length && !result.needs_restart) return tell(t("Saved.")) ?? true;
+  const restart = [h("p", t("The board works after a restart.")), actions(button(t("Restart the speaker"), restartDevice))];
+  openSheet(t("Saved, but not all of it works yet"), () => [
+    findingRows(problems),
+    result.notes.map((text) => note(english(text))),
+    result.needs_restart && restart,
+  ]);
+  return false;
+}
+
+/** A sheet with a form for a draft. `then` follows a save that left nothing to say. */
+export function editSheet(title, fields, { then } = {}) {
+  const draft = new Draft();
+  const save = async (sheet) => conclude(await draft.save(), sheet) && !model.sheet && then?.(draft);
+  openSheet(title, () => form(fields(draft, model.setup), t("Save"), () => save(model.sheet)), ["setup"]);
+}
+
+export function findingRows(findings) {
+  const view = ({ verdict, area, text, fix }, index) =>
+    row(index, texts(english(`${area}: ${text}`), fix && english(fix)), h("span.badge", { class: verdict }, t(VERDICTS[verdict])));
+  return rows(findings.map(view));
+}
+
+export async function restart(what) {
+  await runJob({ request: "restart", what });
+  tell(t("It has been restarted."));
+}
+
+export function restartDevice() {
+  const work = () => command("job", { request: "restart", what: "device" });
+  confirmFirst(t("Restart the speaker"), t("It is silent for about a minute. Timers and settings are kept."), t("Restart"), work);
+}
