@@ -1,11 +1,12 @@
 // Changes to the device's set-up: the draft that a form fills, and the job that carries it out.
 
 import { h } from "./dom.js";
+import { findingRows, isProblem } from "./findings.js";
 import { T, t } from "./language.js";
 import { model, redraw } from "./model.js";
 import { command, until } from "./server.js";
 import { explain } from "./terms.js";
-import { actions, button, closeSheet, confirmFirst, english, note, openSheet, row, rows, tell, texts } from "./widgets.js";
+import { actions, button, closeSheet, confirmFirst, english, note, openSheet, tell } from "./widgets.js";
 
 const STAGES = {
   checking: T("Checking…"),
@@ -27,7 +28,6 @@ export const TRAINING_STEPS = [
   T("Testing on new voices"),
   T("Learning from all voices"),
 ];
-const VERDICTS = { ok: T("Good"), warning: T("Warning"), fault: T("Fault"), skipped: T("Not checked") };
 
 /** Only what the owner has touched is sent, so whatever else has changed meanwhile stays. */
 export class Draft {
@@ -94,7 +94,7 @@ export function progress() {
 
 /** Says how a change went. Returns whether there was nothing more to say than that it is saved. */
 export function conclude(result, sheet) {
-  const problems = result.findings.filter(({ verdict }) => verdict === "fault" || verdict === "warning");
+  const problems = result.findings.filter(isProblem);
   if (model.sheet === sheet) closeSheet();
   if (!problems.length && !result.needs_restart) return tell(t("Saved.")) ?? true;
   const restart = [h("p", t("The board works after a restart.")), actions(button(t("Restart the speaker"), restartDevice))];
@@ -111,12 +111,6 @@ export function editSheet(title, fields, { then } = {}) {
   const draft = new Draft();
   const save = async (sheet) => conclude(await draft.save(), sheet) && !model.sheet && then?.(draft);
   openSheet(title, () => form(fields(draft, model.setup), t("Save"), () => save(model.sheet)), ["setup"]);
-}
-
-export function findingRows(findings) {
-  const view = ({ verdict, area, text, fix }, index) =>
-    row(index, texts(english(`${area}: ${text}`), fix && english(fix)), h("span.badge", { class: verdict }, t(VERDICTS[verdict])));
-  return rows(findings.map(view));
 }
 
 export async function restart(what) {

@@ -1,7 +1,8 @@
 // The device's own settings, its check, and the browsers that are paired with it.
 
-import { conclude, editSheet, findingRows, form, restartDevice, runJob } from "../changing.js";
+import { conclude, editSheet, form, restartDevice, runJob } from "../changing.js";
 import { h } from "../dom.js";
+import { findingRows } from "../findings.js";
 import { language, languageName, percent, t } from "../language.js";
 import { model, offer } from "../model.js";
 import { command } from "../server.js";
@@ -55,11 +56,10 @@ function care() {
 
 function examine() {
   let findings = null;
-  const isGood = ({ verdict }) => verdict === "ok";
   const run = async () => ({ findings } = await runJob({ request: "doctor" }));
   const report = () => [
     findings.every(({ verdict }) => verdict !== "fault") && h("p.large.good", { role: "status" }, t("No fault was found.")),
-    findingRows([...findings.filter((it) => !isGood(it)), ...findings.filter(isGood)]),
+    findingRows(findings),
   ];
   const intro = () => h("p", t("The speaker plays four seconds of soft noise, and listens to it. Nothing is recorded."));
   openSheet(t("Check the speaker"), () => form(findings ? report() : intro(), findings ? t("Check again") : t("Check"), run));
