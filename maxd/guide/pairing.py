@@ -25,7 +25,7 @@ class Pairing(NamedTuple):
 def pairing(system: System) -> Pairing | None:
     """None until the agent has run. So an image has no key, and each device that is made from it gets its own."""
     try:
-        with open(system / FILE, "rb", opener=_without_following) as file:
+        with open(system.as_services_see(FILE), "rb", opener=_without_following) as file:
             stored = json.loads(file.read(LARGEST_FILE))
         return Pairing(addresses(system), int(stored["port"]), str(stored["key"]))
     except OSError, ValueError, KeyError, TypeError:

@@ -1,5 +1,6 @@
 """One agent's files on a device. Each agent has a user, a unit and a name on the bus."""
 
+import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -74,9 +75,11 @@ class InstalledAgent:
             programs.turn_off(self._system)
 
     def take_away(self) -> None:
-        """Its user stays, so that no later user inherits its files."""
+        """Its user stays, so that no later user inherits its files. So do the integrator's own drop-ins."""
         self.leave_the_bus()
-        self._system.remove(self._users, self.drop_in.parent, at.STARTED_AT_BOOT / self.unit)
+        self._system.remove(self._users, self.drop_in, self._network, self._groups, at.STARTED_AT_BOOT / self.unit)
+        with contextlib.suppress(OSError):
+            (self._system / self.drop_in.parent).rmdir()
 
     def _write(self, template: str, place: Path, **more: str) -> None:
         text = (DATA / "systemd/agent" / template).read_text()

@@ -26,7 +26,7 @@ from maxd.install import access, daemon, debian, entries, readiness, secrets, sp
 from maxd.install import system as at
 from maxd.install.access import Wishes
 from maxd.install.agents import InstalledAgent
-from maxd.install.launch import Addition, plan_launch
+from maxd.install.launch import Addition, note_server_of_key, plan_launch
 from maxd.install.system import System
 from maxd.policy.boards import Profile, board_of, read_policy
 from maxd.policy.document import Document
@@ -35,6 +35,10 @@ from maxd.policy.schema import Policy
 from maxd.sharing.privacy import end_stored_yeses
 
 TRAINING_PACKAGES = {"espeak-ng": "espeak-ng", "flite": "flite"}
+
+
+class EditedMeanwhile(MaxdError):
+    pass
 
 
 class Change:
@@ -133,7 +137,7 @@ class Change:
         return board_of(self._document())
 
     def remove(self, id: str, *, purge: bool = False) -> None:
-        traces = InstalledAgent(self.system, id).drop_in, at.AGENT_STATE / id
+        traces = InstalledAgent(self.system, id).drop_in.parent, at.AGENT_STATE / id
         if id not in self.policy.agents and not any((self.system / path).exists() for path in traces):
             raise MaxdError(f"there is no agent {id}; the policy has: {', '.join(self.policy.agents) or 'none'}")
         for location, named in self.policy.named_agents():
@@ -190,7 +194,7 @@ class Change:
         if self.fetches_speech:
             _fetch_speech(self.system)
         if self._file.read_bytes() != self._old_text.encode():
-            raise MaxdError(f"{at.POLICY} was edited meanwhile, so it is left as it is: run this again")
+            raise EditedMeanwhile(f"{at.POLICY} was edited meanwhile, so it is left as it is: run this again")
 
     def commit(self) -> None:
         if not self.is_empty:
@@ -232,9 +236,10 @@ class Change:
                 end_stored_yeses(self.system / at.STATE, id)
             agent.leave_the_bus()  # or the bus could start it again
             self.system.stop(agent.unit)
+            note_server_of_key(self.system, agent)
             agent.take_away()
             if purge:
-                self.system.remove(at.AGENT_STATE / id, agent.secrets)
+                self.system.remove(at.AGENT_STATE / id, agent.secrets, agent.drop_in.parent)
         self.system.take_up_changes()
 
     def _find(self, wanted: Sequence[str], id: str, policy: Policy) -> dict[str, Path | str]:
@@ -249,10 +254,10 @@ class Change:
 
 @contextlib.contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Neither Ctrl-C nor a lost terminal ends this process or its children meanwhile."""
+    """Neither Ctrl-C, nor a lost terminal, nor systemd's stop ends this process or its children meanwhile."""
     with contextlib.ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGHUP):
+            for number in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):
                 stack.callback(signal.signal, number, signal.signal(number, signal.SIG_IGN))
         yield
 

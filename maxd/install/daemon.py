@@ -14,7 +14,7 @@ from maxd.install import system as at
 from maxd.install.agents import installed_agents
 from maxd.install.program import install_program
 from maxd.install.recipes import recipes
-from maxd.install.system import DATA, System, run, users_folder
+from maxd.install.system import DATA, System, delete, run, users_folder
 
 SERVICES = ("maxd.service", "maxd-speech.service", "maxd-panel.service")
 METRICS_TIMER = "maxd-metrics.timer"  # only the integrator enables it
@@ -103,9 +103,12 @@ def uninstall(system: System, *, purge: bool) -> None:
     stop(system)
     for agent in installed_agents(system) if purge else []:
         agent.take_away()
+    if purge:
+        for folder in list((system / at.OWN_UNITS).glob("maxd-agent@?*.service.d")):
+            delete(folder)
     if (system / at.UNITS / SERVICES[0]).exists():
         system.enable(*SERVICES, enabled=False)
-    system.remove(at.OWN_UNITS / "timers.target.wants" / METRICS_TIMER, page.STARTED_AT_BOOT)
+    system.remove(at.OWN_UNITS / "timers.target.wants" / METRICS_TIMER, page.STARTED_AT_BOOT, *page.SETTINGS_FILES)
     system.remove(*shipped_files(), *([at.LAUNCHER] if launcher_is_ours(system) else []))
     if purge:
         storage.purge(system)

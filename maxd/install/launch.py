@@ -92,6 +92,13 @@ def is_same_server(url: str, other: str) -> bool:
     return url.lower().split("/")[:3] == other.lower().split("/")[:3]
 
 
+def note_server_of_key(system: System, agent: InstalledAgent) -> None:
+    """Its key outlasts it, and must not go to whichever server it is given next."""
+    recipe, launch = launch_of(system, agent)
+    if recipe and recipe.key and (url := recipe.read(launch).get("chat_url")) and (text := system.read(agent.secrets)):
+        system.write(agent.secrets, secrets.with_server_of(text, recipe.key, url), secrets.MODE)
+
+
 def plan_launch(system: System, agent: InstalledAgent, words: Sequence[str], wishes: Wishes) -> Addition:
     """With `words`, the command and its options are new. Without them, the options add to what the agent has."""
     service, environment = system.read(agent.drop_in), system.read(agent.secrets)
@@ -107,15 +114,19 @@ def plan_launch(system: System, agent: InstalledAgent, words: Sequence[str], wis
             raise MaxdError(f"{agent.id} takes no key that maxd knows of: put its secrets in {agent.secrets}")
         environment = secrets.with_secret(environment, recipe.key, wishes.key)
     elif recipe and recipe.key in secrets.variables_in(environment):
-        old = recipe.read(launch).get("chat_url", "")
+        old = recipe.read(launch).get("chat_url", "") if service else secrets.server_of(environment, recipe.key)
         if old and not is_same_server(old, wishes.settings.get("chat_url", old)):
             raise MaxdError(f"the stored key is for {old}: give --chat-key-file too, or /dev/null as that for no key")
+    if recipe and recipe.key:
+        environment = secrets.with_server_of(environment, recipe.key, "")
 
     had = command.words_in(kept), command.readable_in(kept), f"\n{command.ON_DEMAND}" in kept
     readable, on_demand = list(dict.fromkeys([*had[1], *wishes.readable])), had[2] or wishes.on_demand
     if recipe and (wishes.settings or not words):
-        readable = _with_music_folder(readable, recipe.read(launch), wishes.settings)
+        before = recipe.read(launch)
         _follow(system, agent.id, recipe, launch, wishes.settings)
+        if "music_folder" in wishes.settings:
+            readable = _with_music_folder(readable, before, recipe.read(launch))
     located = command.locate(system, launch.words, readable, is_typed=bool(words))
     service = kept if (located, readable, on_demand) == had else command.drop_in(located, readable, on_demand=on_demand)
     if agent.plays_for_programs(located[0]):
@@ -128,8 +139,8 @@ def check_setting(system: System, name: str, value: str) -> None:
     command.check_text(value)
     if not value.isprintable():
         raise MaxdError(f"{flag_of(name)} has a character that is not printable")
-    if value and name in ("radio", "chat_url") and not re.match(r"https?://[^/\s]", value):
-        raise MaxdError(f"{flag_of(name)} has to begin with http:// or https://, and name a host")
+    if value and name in ("radio", "chat_url") and not re.fullmatch(r"https?://[^/\s]\S*", value):
+        raise MaxdError(f"{flag_of(name)} has to begin with http:// or https://, name a host, and have no space")
     if value and name == "music_folder":
         if not value.startswith("/") or not os.path.isdir(system / Path(value)):  # noqa: PTH112 (never raises)
             raise MaxdError(f"there is no folder {value}")
@@ -157,7 +168,5 @@ def check_not_in_debian(system: System, id: str, recipe: Recipe) -> None:
 
 def _with_music_folder(readable: list[Path], old: Settings, new: Settings) -> list[Path]:
     """A folder in a home is shown to the agent, in place of the earlier one."""
-    if "music_folder" not in new:
-        return readable
     folder, others = Path(new["music_folder"]), [path for path in readable if str(path) != old["music_folder"]]
     return [*others, folder] if is_hidden(folder) and not any(map(folder.is_relative_to, others)) else others

@@ -14,6 +14,7 @@ UNITS = (SOCKET, SERVICE, HELPER_SOCKET)
 STATE = at.AGENT_STATE / "_page"  # no agent's id has an underscore
 SOCKET_DROP_IN, SERVICE_DROP_IN = (at.OWN_UNITS / f"{unit}.d/listening.conf" for unit in (SOCKET, SERVICE))
 STARTED_AT_BOOT = at.OWN_UNITS / "sockets.target.wants" / SOCKET
+SETTINGS_FILES = (SOCKET_DROP_IN, SERVICE_DROP_IN)
 SETTINGS = (SOCKET_DROP_IN.parent, SERVICE_DROP_IN.parent)
 PORT = 8480  # as in the socket's unit
 HEADING = "# Written by maxd page on, which replaces it."
@@ -38,7 +39,6 @@ def is_on(system: System) -> bool:
 
 
 def listening(system: System) -> Listening:
-    """A page that is off listens on this device alone, once something starts it."""
     service = system.read(SERVICE_DROP_IN)
     where = re.search(r"^ListenStream=(127\.0\.0\.1:)?(\d+)$", system.read(SOCKET_DROP_IN), re.MULTILINE)
     names = re.search(r'^Environment="MAXD_PAGE_NAMES=(.*)"$', service, re.MULTILINE)
@@ -75,8 +75,16 @@ def turn_on(system: System, wanted: Listening) -> None:
         raise MaxdError(f"the page cannot listen on port {wanted.port}: choose another with --port") from None
 
 
+def start(system: System) -> None:
+    """A page that is off is started only if no other device could reach it."""
+    system.check_installed()
+    if not is_on(system) and not listening(system).is_local:
+        raise MaxdError(f"{SOCKET} was disabled by hand: run maxd page on, or for this device alone maxd page off")
+    system.systemctl("start", SOCKET)
+
+
 def turn_off(system: System) -> None:
     """The paired browsers are kept."""
     system.stop(*UNITS)
-    system.remove(STARTED_AT_BOOT, SOCKET_DROP_IN, SERVICE_DROP_IN)
+    system.remove(STARTED_AT_BOOT, *SETTINGS_FILES)
     system.systemctl("daemon-reload")

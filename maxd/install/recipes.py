@@ -32,6 +32,8 @@ class InCommand(BaseModel, extra="forbid"):
     option: str = ""
     of: str = ""
     begins: str = ""
+    not_after: str = ""
+    """An option whose value could begin so too."""
     required: bool = False
 
     def read(self, launch: Launch) -> str:
@@ -48,7 +50,8 @@ class InCommand(BaseModel, extra="forbid"):
         for index, word in enumerate(words[start:], start):
             if word == "--":
                 break
-            if word.startswith(self.begins or f"{self.option}="):
+            is_value = bool(self.begins) and words[index - 1] == self.not_after
+            if word.startswith(self.begins or f"{self.option}=") and not is_value:
                 return slice(index, index + 1)
             if word == self.option:
                 return slice(index, index + 2)

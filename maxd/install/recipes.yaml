@@ -26,7 +26,7 @@ chat:
   summary: A language model, on a server that you name
   command: [maxd-chat]
   settings:
-    chat_url: {begins: http, required: true}
+    chat_url: {begins: http, not_after: --model, required: true}
     chat_model: {option: --model, required: true}
   key: MAXD_CHAT_KEY
   wake_words: [hey_rhasspy]

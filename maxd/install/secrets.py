@@ -1,6 +1,7 @@
 """An agent's `.env` file, which systemd reads for it. Only root may."""
 
 import re
+from urllib.parse import quote, unquote
 
 from maxd.errors import MaxdError
 
@@ -19,6 +20,16 @@ def with_secret(text: str, name: str, value: str) -> str:
         return text
     others = [line for line in text.splitlines() if name not in variables_in(line)]
     return "".join(f"{line}\n" for line in [*others, *[f"{name}='{value}'"] * bool(value)])
+
+
+def with_server_of(text: str, name: str, url: str) -> str:
+    """Notes which server the key `name` is for, while no agent's command says so. An empty `url` takes the note out."""
+    server = quote("/".join(url.split("/")[:3]), safe=":/") if name in variables_in(text) else ""
+    return with_secret(text, f"{name}_IS_FOR", server)
+
+
+def server_of(text: str, name: str) -> str:
+    return unquote(variables_in(text).get(f"{name}_IS_FOR", ""))
 
 
 def check_key(value: str) -> str:

@@ -134,6 +134,10 @@ class System:
             raise MaxdError(f"{here.parent} leads out of {self.root}: make the link that does so relative")
         return here
 
+    def as_services_see(self, path: Path) -> Path:
+        """As `/`, but for a running system whose state folder is missing, and has memory in its place."""
+        return path if self.is_running else self / path
+
     def has_package(self) -> bool:
         return (self.root / PACKAGED.program.relative_to("/") / "bin/maxd").exists()
 

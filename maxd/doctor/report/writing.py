@@ -37,7 +37,10 @@ def bug_report(findings: Sequence[Finding], policy_file: Path | None, bus: str) 
     policy = None
     with suppress(MaxdError):
         policy = read_policy(Document(policy_file)) if policy_file else None
-    installed = [path.name.partition("@")[2].split(".")[0] for path in OWN_UNITS.glob("maxd-agent@?*.service.d")]
+    installed = [
+        path.parent.name.partition("@")[2].split(".")[0]
+        for path in OWN_UNITS.glob("maxd-agent@?*.service.d/command.conf")
+    ]
     agents = {*installed, *(policy.agents if policy else ())}
     names = [prefix + id for id in agents for prefix in ("", "maxd-", "maxd-agent@")]
     words = KnownWords([*names, *cards.card_ids()])
