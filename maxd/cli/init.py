@@ -17,6 +17,7 @@ from maxd.cli.page import switch_page
 from maxd.cli.recipes import packages_question, recipe_options, take_recipe_options, train
 from maxd.cli.repeating import flags_for
 from maxd.cli.system import naming_files, opened_system, root_option, say
+from maxd.common.extras import require
 from maxd.errors import MaxdError
 from maxd.guide import pairing, trial
 from maxd.guide.choices import Choices
@@ -87,7 +88,8 @@ def init(root: Path, bus: str, yes: bool, agents: str | None, sound_test: bool, 
     It asks a few questions, and Enter is a good answer to each. Nothing changes until the last is answered.
     """
     settings, key, may_install = take_recipe_options(options)
-    has_page = options.pop("has_page")
+    if has_page := options.pop("has_page"):
+        require("page", "aiohttp")
     servers = {name: value for name in ("stt", "tts", "voice") if (value := options.pop(name)) is not None}
     by_flags, asker = Choices(settings=settings, key=key, speech=servers, **options), Asker(takes_defaults=yes)
     with opened_system(root, to_change=False) as system:

@@ -2,7 +2,9 @@
 
 import asyncio
 import os
+import signal
 import socket
+import sys
 from pathlib import Path
 
 import click
@@ -83,10 +85,9 @@ def link(root: Path) -> None:
 
     require("page", "aiohttp")
     with opened_system(root, to_change=False) as system:
-        system.check_installed()
-        system.systemctl("start", installed.SOCKET)
-        (system / installed.STATE).mkdir(0o700, exist_ok=True)
-        path = links.make(system / installed.STATE)
+        installed.start(system)
+        (folder := system.as_services_see(installed.STATE)).mkdir(0o700, exist_ok=True)
+        path = links.make(folder)
         for address in _addresses(system):
             say(address + path)
         if not installed.is_on(system):
@@ -96,7 +97,7 @@ def link(root: Path) -> None:
 def _addresses(system: System) -> list[str]:
     listening = installed.listening(system)
     name = socket.gethostname().partition(".")[0]
-    hosts = listening.names or (["localhost"] if listening.is_local else [*addresses(system)[:1], f"{name}.local"])
+    hosts = listening.names or (["127.0.0.1"] if listening.is_local else [*addresses(system)[:1], f"{name}.local"])
     return [listening.address_at(host) for host in hosts]
 
 
@@ -138,6 +139,7 @@ def helper(root: Path, bus: str) -> None:
 
     if not (connection := _inherited_socket()):
         raise MaxdError("only systemd starts this, for the page")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that it tidies up
     with connection, opened_system(root, to_change=False) as system:
         wire = Wire(connection)
         Work(

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections import deque
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Timeline:
         self._state, self._muted = state, state.muted
         self._numbers = itertools.count(1)
         self.revision = 0
-        self.entries: deque[tuple[int, float, Happening]] = deque(maxlen=LENGTH)
+        self.entries: list[tuple[int, float, Happening]] = []
         """Each with its number, and its time in seconds since 1970."""
 
     def follow(self, events: Sequence[Event]) -> None:
@@ -50,6 +50,9 @@ class Timeline:
     def _add(self, happening: Happening) -> None:
         self.revision = next(self._numbers)
         self.entries.append((self.revision, time.time(), happening))
+        if len(self.entries) > LENGTH:  # the busiest agent gives way, so that it cannot push out what others did
+            ((busiest, _),) = Counter(each.agent for *_, each in self.entries).most_common(1)
+            self.entries.remove(next(entry for entry in self.entries if entry[2].agent == busiest))
 
     def _happening(self, event: Event) -> Happening | None:
         match event:

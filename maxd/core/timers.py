@@ -7,7 +7,7 @@ from typing import NamedTuple
 from maxd.errors import InvalidArgument, LimitExceeded
 from maxd.focus.events import Event, Left
 
-MAX_TIMERS = 64  # of one agent
+MAX_TIMERS = 48  # of one agent; they fit into one call
 
 
 class TimerKind(StrEnum):

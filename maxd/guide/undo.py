@@ -10,7 +10,6 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from maxd.common.versioned import DamagedFile, read_versioned
-from maxd.errors import MaxdError
 from maxd.guide.choices import Choices
 from maxd.guide.plan import Plan
 from maxd.guide.present import Present
@@ -38,6 +37,10 @@ class SetUp(BaseModel):
     board: str
     speech: dict[str, str]
     agents: dict[str, AgentSetUp]
+    """Those that run as their recipe says."""
+    installed: list[str]
+    services: list[str]
+    """Debian's own players that were enabled, which an agent may replace."""
 
 
 class LastChange(BaseModel):
@@ -51,9 +54,12 @@ class LastChange(BaseModel):
 def version_of(system: System) -> str:
     """It changes whenever a file of the set-up is written, by whatever means."""
     places = [at.POLICY, at.SPEECH_SERVERS, *(file for recipe in recipes().values() for file in recipe.files)]
-    places += [place for agent in installed_agents(system) for place in (agent.drop_in, agent.secrets)]
-    stamps = [(str(place), file.stat().st_mtime_ns) for place in places if (file := system / place).exists()]
-    return hashlib.sha256(repr([system.read(at.POLICY), stamps]).encode()).hexdigest()
+    agents = installed_agents(system)
+    files = [system / place for place in (*places, *(agent.secrets for agent in agents))]
+    files += sorted((system / at.OWN_UNITS).glob("maxd-agent@?*.service.d/*"))
+    stamps = [(file, file.stat().st_mtime_ns) for file in files if file.exists()]
+    facts = system.read(at.POLICY), stamps, [agent.starts_at_boot for agent in agents]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
 def set_up_of(present: Present) -> SetUp:
@@ -69,7 +75,14 @@ def set_up_of(present: Present) -> SetUp:
             settings=settings,
             key=present.key(id) if recipes()[id].key else None,
         )
-    return SetUp(policy=present.change.text, board=present.policy.board or "none", speech=present.speech, agents=agents)
+    return SetUp(
+        policy=present.change.text,
+        board=present.policy.board or "none",
+        speech=present.speech,
+        agents=agents,
+        installed=[agent.id for agent in installed_agents(present.system)],
+        services=[unit for recipe in recipes().values() for unit in recipe.replaces if present.system.is_enabled(unit)],
+    )
 
 
 def remember(system: System, before: SetUp, steps: list[str]) -> None:
@@ -77,7 +90,12 @@ def remember(system: System, before: SetUp, steps: list[str]) -> None:
     system.write(FILE, last.model_dump_json(), secrets.MODE)
 
 
-def forget(system: System) -> None:
+def finish_way_back(system: System, last: LastChange) -> None:
+    """Call it once the plan has been carried out."""
+    for unit in last.before.services:
+        if not system.is_enabled(unit):
+            system.enable(unit)
+            system.systemctl("start", unit)
     system.remove(FILE)
 
 
@@ -90,12 +108,10 @@ def last_change(system: System) -> LastChange | None:
     return last if last and last.version_after == version_of(system) else None
 
 
-def plan_way_back(present: Present) -> Plan:
-    if not (last := last_change(present.system)):
-        raise MaxdError("there is no change to undo")
+def plan_way_back(present: Present, last: LastChange) -> Plan:
     now, before, change = set_up_of(present), last.before, present.change
     plan = Plan(present, Choices(board=None if before.board == now.board else before.board, is_whole_set_up=False))
-    for id in now.agents.keys() - before.agents.keys():
+    for id in set(now.installed) - set(before.installed):
         change.remove(id)
     change.rewrite(before.policy)
     change.set_speech(dict.fromkeys(speech.VARIABLES, "default") | before.speech)
@@ -104,5 +120,4 @@ def plan_way_back(present: Present) -> Plan:
             change.add(id, agent.words, Wishes(**agent.model_dump(exclude={"words"})), owner_agrees=lambda: False)
         elif recipes()[id].reads_its_entry and change.policy.agents[id] != present.policy.agents[id]:
             change.restarted.append(id)
-    plan.steps = [f"Undo: {step}" for step in last.steps]
     return plan

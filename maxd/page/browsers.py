@@ -19,6 +19,7 @@ FILE, FORMAT = "browsers.json", 1
 MOST_BROWSERS, LONGEST_NAME = 50, 60
 DAY = 86400
 TRIES_A_DAY = 10
+BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
 
 class Browser(BaseModel):
@@ -28,6 +29,8 @@ class Browser(BaseModel):
     paired: float
     seen: float
     """To the day, which spares the disk."""
+    is_on_the_device: bool = False
+    """Any other browser's token is refused there, in case an agent has got hold of it."""
 
 
 class Stored(BaseModel):
@@ -35,6 +38,8 @@ class Stored(BaseModel):
     browsers: list[Browser] = []
     tries: list[float] = []
     """When a code or the button was asked for, and nobody was paired by it. The server forgets all else when idle."""
+    boot: str = ""
+    """The tries count for this boot alone. So an owner whom a stranger has locked out can pull the plug."""
 
 
 def hash_of(secret: str) -> str:
@@ -51,6 +56,8 @@ class Browsers:
             self._stored = read_versioned(self._file, Stored, "format", FORMAT) or Stored()
         except DamagedFile:  # every browser has to pair again
             self._stored = Stored()
+        if self._stored.boot != (boot := BOOT_ID.read_text().strip()):
+            self._stored.tries, self._stored.boot = [], boot
 
     @property
     def all(self) -> list[Browser]:
@@ -62,24 +69,25 @@ class Browsers:
         if browser and abs(self._now() - browser.seen) > DAY:
             browser.seen = self._now()
             with contextlib.suppress(MaxdError):
-                self._save(self._stored)
+                self._save()
         return browser
 
-    def add(self, name: str, successful_try: float | None = None) -> str:
+    def add(self, name: str, successful_try: float | None = None, *, is_on_the_device: bool = False) -> str:
         """Returns its token. Beyond the limit, the browser goes that has been away longest."""
         token, name = secrets.token_urlsafe(32), "".join(filter(str.isprintable, name))[:LONGEST_NAME]
         new = Browser(
             id=secrets.token_hex(8), token_hash=hash_of(token), name=name, paired=self._now(), seen=self._now()
         )
+        new.is_on_the_device = is_on_the_device
         others = sorted(self.all, key=lambda browser: browser.seen)[1 - MOST_BROWSERS :]
-        self._save(Stored(browsers=[*others, new], tries=[at for at in self._stored.tries if at != successful_try]))
+        self._save(browsers=[*others, new], tries=[at for at in self._stored.tries if at != successful_try])
         return token
 
     def remove(self, id: str) -> None:
         """It is out at once, even if that cannot be saved."""
         self._stored.browsers = [browser for browser in self.all if browser.id != id]
         self.on_change()
-        self._save(self._stored)
+        self._save()
 
     def check_may_try(self) -> None:
         if len(self._recent_tries()) >= TRIES_A_DAY:
@@ -87,13 +95,14 @@ class Browsers:
 
     def count_try(self) -> float:
         self.check_may_try()
-        self._save(Stored(browsers=self.all, tries=[*self._recent_tries(), now := self._now()]))
+        self._save(tries=[*self._recent_tries(), now := self._now()])
         return now
 
     def _recent_tries(self) -> list[float]:
         return [at for at in self._stored.tries if abs(self._now() - at) < DAY]
 
-    def _save(self, stored: Stored) -> None:
+    def _save(self, **changes: object) -> None:
+        stored = self._stored.model_copy(update=changes)
         try:
             write_atomically(self._file, stored.model_dump_json().encode())
         except OSError as error:

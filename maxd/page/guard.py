@@ -4,6 +4,7 @@ A paired browser proves itself by a header and not by a cookie. So a browser nev
 request, nor sends it to an agent's server on another port of the device.
 """
 
+import asyncio
 import ipaddress
 import socket
 from collections.abc import Collection
@@ -29,6 +30,7 @@ HEADERS = {
 UNKNOWN_NAME = (
     "This speaker does not go by that name. Open it by its address, or add the name: maxd page on --name NAME"
 )
+BODY_SECONDS = 30
 IP_MTU, LOOPBACK_MTU = 14, 65535
 
 
@@ -42,6 +44,8 @@ def guard(names: Collection[str]) -> Middleware:
         try:
             if request.path.startswith("/api/"):
                 _check_is_from_the_page(request)
+            if request.method == "POST":
+                await asyncio.wait_for(request.read(), BODY_SECONDS)
             return await handler(request)
         except Refusal as refusal:
             return web.json_response({"code": refusal.code}, status=refusal.status)

@@ -1,12 +1,10 @@
 """Runs the helper's slow requests, one at a time. A job goes on when its browser leaves, and every browser sees it."""
 
 import asyncio
-import contextlib
 import secrets
 from typing import Any
 
 from maxd.errors import MaxdError
-from maxd.focus.terms import DEVICE
 from maxd.page.helper.client import Helper
 from maxd.page.live import Live
 from maxd.page.refusal import Refusal
@@ -37,20 +35,11 @@ class Jobs:
             self._given_up.set_result(None)
 
     async def _run(self, job: dict[str, Any], request: dict[str, Any]) -> None:
-        live, is_set_up = self._live, request.get("is_whole_set_up") is True
-        if is_set_up:
-            await self._call_if_there("EnterSetup", DEVICE)
+        live = self._live
         try:
             result = await self._helper.ask(request, lambda step: live.publish("job", job | step), self._given_up)
             outcome: dict[str, Any] = {"result": result}
         except MaxdError as error:
             outcome = {"failure": {"code": error.code} if isinstance(error, Refusal) else {"error": str(error)}}
-        if is_set_up:
-            await self._call_if_there("ExitSetup")
         await live.fetch("setup")  # so that the next change starts from what this one left
         live.publish("job", job | outcome)
-
-    async def _call_if_there(self, method: str, *arguments: str) -> None:
-        """The set-up may be what a daemon needs in order to start."""
-        with contextlib.suppress(MaxdError, TimeoutError):
-            await self._live.call(method, *arguments)

@@ -56,6 +56,15 @@ class Live:
         async with asyncio.timeout(3 * PATIENCE):
             return await daemon.device(method, *arguments)
 
+    async def device(self) -> dict[str, Any] | None:
+        """Strangers cause this, so it asks the daemon only once after each change."""
+        await self.is_settled.wait()
+        async with self._fetching["device"]:
+            with contextlib.suppress(MaxdError, TimeoutError):
+                if "device" not in self.topics:
+                    self.publish("device", await self._sources["device"]())
+        return self.topics.get("device")
+
     async def feed(self, browser: str, socket: web.WebSocketResponse) -> None:
         """Returns when the browser goes, or is removed."""
         self.feeds.add(feed := Feed(browser, socket, self.topics))
@@ -117,7 +126,7 @@ class Live:
             self._button_pressed()
 
     def _browsers_changed(self) -> None:
-        listed = [browser.model_dump(exclude={"token_hash"}) for browser in self._browsers.all]
+        listed = [browser.model_dump(include={"id", "name", "paired", "seen"}) for browser in self._browsers.all]
         for feed in self.feeds:
             if all(browser["id"] != feed.browser for browser in listed):
                 feed.end()

@@ -1,6 +1,5 @@
 """What each address does. Without a token there are only the page's own files, `hello` and pairing."""
 
-import contextlib
 from collections.abc import Callable, Collection
 from http import HTTPStatus
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import Any
 from aiohttp import web
 from pydantic import BaseModel, TypeAdapter
 
-from maxd.errors import MaxdError
 from maxd.page import guard, links
 from maxd.page.browsers import Browser, Browsers
 from maxd.page.commands import Commands, checked
@@ -66,11 +64,9 @@ class Page:
         return web.FileResponse(STATIC / "index.html")
 
     async def _hello(self, request: web.Request) -> web.Response:
-        await self.live.is_settled.wait()
-        with contextlib.suppress(MaxdError, TimeoutError):
-            self._device = await self.live.call("GetDevice")
+        self._device = await self.live.device() or self._device
         ways = [] if guard.is_from_the_device(request) else ["code", *["button"] * self._device["has_pair_button"]]
-        browser = self._browsers.holder_of(_bearer(request))
+        browser = self._holder(request, _bearer(request))
         paired = {"browser": browser.id, "can_change": self._helper.exists} if browser else {}
         return web.json_response({"language": self._device["language"], "ways": ways, **paired})
 
@@ -79,26 +75,28 @@ class Page:
         if way == "link":
             if not links.use(self._folder, proof.secret):
                 raise Refusal("link_expired")
-            return web.json_response(self._browsers.add(proof.name))
+            return web.json_response(self._browsers.add(proof.name, is_on_the_device=guard.is_from_the_device(request)))
         if guard.is_from_the_device(request):
             raise Refusal("on_the_device")
+        self._device = await self.live.device() or self._device
         if way == "say":
             return web.json_response(await self._pairing.say_code())
         if way == "code":
             return web.json_response(self._pairing.take_code(proof.ticket, proof.secret, proof.name))
+        if not self._device["has_pair_button"]:
+            raise web.HTTPNotFound
         return web.json_response(await self._pairing.wait_for_button(proof.name))
 
     async def _do(self, request: web.Request) -> web.Response:
-        body = await request.read()  # first, or a browser that is removed meanwhile would still be served
-        self._paired(_bearer(request))
+        self._paired(request, _bearer(request))
         if not (command := self._commands.get(request.match_info["command"])):
             raise web.HTTPNotFound
         await self.live.is_settled.wait()
-        return web.json_response(await command(**ARGUMENTS.validate_json(body)))
+        return web.json_response(await command(**ARGUMENTS.validate_json(await request.read())))
 
     async def _live(self, request: web.Request) -> web.WebSocketResponse:
         """A browser can set no header on a WebSocket but the protocols, so its token is the second of those."""
-        browser = self._paired(request.headers.get("Sec-WebSocket-Protocol", "").rpartition(",")[2].strip())
+        browser = self._paired(request, request.headers.get("Sec-WebSocket-Protocol", "").rpartition(",")[2].strip())
         socket = web.WebSocketResponse(
             protocols=[PROTOCOL], heartbeat=HEARTBEAT_SECONDS, max_msg_size=1024, compress=False
         )
@@ -106,8 +104,12 @@ class Page:
         await self.live.feed(browser.id, socket)
         return socket
 
-    def _paired(self, token: str) -> Browser:
-        if not (browser := self._browsers.holder_of(token)):
+    def _holder(self, request: web.Request, token: str) -> Browser | None:
+        browser = self._browsers.holder_of(token)
+        return browser if browser and (browser.is_on_the_device or not guard.is_from_the_device(request)) else None
+
+    def _paired(self, request: web.Request, token: str) -> Browser:
+        if not (browser := self._holder(request, token)):
             raise Refusal("not_paired", HTTPStatus.UNAUTHORIZED)
         return browser
 

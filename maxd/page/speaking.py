@@ -20,7 +20,7 @@ def sound_of(code: str, language: str) -> bytes:
     with SoundReader(file if file.exists() else VOICES / "en.ogg") as reader:
         recording = b"".join(reader.pcm(RATE, 1))
     digits = b"".join(recording[int(digit) * SLOT :][:SLOT] for digit in code)
-    return bytes(SLOT).join([recording[10 * SLOT :], digits, digits, bytes(SLOT)])
+    return bytes(SLOT).join([recording[10 * SLOT :], digits, digits, bytes(2 * SLOT)])
 
 
 async def say_code(bus: str, code: str, language: str, began: Callable[[], object]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from maxd.bus.interfaces import AGENT1
 from maxd.sdk.session import Session
 
-MAX_TIMERS, MAX_LABEL = 64, 128
+MAX_TIMERS, MAX_LABEL = 48, 128
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class TimerList:
         session.restorers.append(self._restore)
 
     def set(self, timers: Sequence[ListedTimer]) -> None:
-        """Replaces the list, without waiting. Put the soonest first, since only the first 64 are shown."""
+        """Replaces the list, without waiting. Put the soonest first, since only the first 48 are shown."""
         if (listed := [_to_wire(timer) for timer in timers[:MAX_TIMERS]]) != self._listed:
             self._listed = listed
             self._send()

@@ -55,11 +55,12 @@ async def test_the_timeline_has_no_word_of_a_request_and_is_erased(sim):
     assert await timeline(sim) == []
 
 
-async def test_the_timeline_keeps_only_the_latest(sim):
-    music = await sim.connect("music")
+async def test_a_busy_agent_pushes_only_its_own_happenings_out(sim):
+    music, chat = await sim.connect("music"), await sim.connect("chat")
+    await chat.agent("End", await chat.agent("RequestDialog", "normal", {}))
     for _ in range(LENGTH):
         await music.agent("End", (await music.agent("RequestActivity", "content", "restricted", {}))[0])
-    assert [entry["number"] for entry in await sim.device("GetTimeline")] == list(range(LENGTH + 1, 2 * LENGTH + 1))
+    assert [entry["number"] for entry in await sim.device("GetTimeline")] == [1, 2, *range(LENGTH + 5, 2 * LENGTH + 3)]
 
 
 async def test_timers_are_listed_cancelled_and_come_back_after_a_restart(sim):
@@ -91,7 +92,7 @@ async def test_timers_are_listed_cancelled_and_come_back_after_a_restart(sim):
         ([{"id": 1, "due": 1.0, "kind": "egg"}], "not one of"),
         ([{"id": 1, "due": 1.0, "label": "\x1b[2J"}], "printable"),
         ([{"id": 1, "due": 1.0}] * 2, "id of its own"),
-        ([{"id": id, "due": 1.0} for id in range(65)], "may list 64"),
+        ([{"id": id, "due": 1.0} for id in range(49)], "may list 48"),
     ],
 )
 async def test_a_bad_list_of_timers_is_refused(sim, timers, cause):
@@ -100,10 +101,11 @@ async def test_a_bad_list_of_timers_is_refused(sim, timers, cause):
     assert await sim.device("GetTimers") == []
 
 
-async def test_the_longest_list_of_timers_fits_into_a_call(sim):
-    timers = [{"id": id, "kind": "reminder", "due": 1e9, "weekdays": 1, "label": "ü" * 128} for id in range(64)]
+@pytest.mark.parametrize("length", range(121, 129))
+async def test_the_longest_list_of_timers_fits_into_a_call(sim, length):
+    timers = [{"id": id, "kind": "reminder", "due": 1e9, "weekdays": 1, "label": "a" * length} for id in range(48)]
     await (await sim.connect("music")).agent("SetTimers", timers)
-    assert len(await sim.device("GetTimers")) == 64
+    assert len(await sim.device("GetTimers")) == 48
 
 
 async def test_flows_follow_the_users_choices_and_a_subscriber_is_told(sim):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.install.conftest import first_install, image  # noqa: F401
+from tests.install.conftest import first_install, image, scratch  # noqa: F401
 from tests.install.equipment import equip
 from tests.page.installed import installed_device
 from tests.page.rig import chromium

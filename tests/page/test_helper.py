@@ -9,6 +9,7 @@ import pytest
 
 from maxd import models
 from maxd.alsa.cards import SoundCard
+from maxd.errors import MaxdError
 from maxd.guide import trial
 from maxd.guide.present import Present
 from maxd.install import command
@@ -51,7 +52,16 @@ class Helper:
 
     def set_up(self):
         """Users are never taken away, lest a later one inherit their files."""
-        kept = ("etc/passwd", "etc/group", "etc/shadow", "etc/gshadow", "run/", "etc/maxd/last_change", "etc/.pwd")
+        kept = (
+            "etc/passwd",
+            "etc/group",
+            "etc/shadow",
+            "etc/gshadow",
+            "run/",
+            "etc/maxd/last_change",
+            "etc/.pwd",
+            "etc/maxd/mpd",
+        )
         return {name: text for name, text in self.image.files().items() if text and not name.startswith(kept)}
 
 
@@ -68,6 +78,8 @@ def helper(image, monkeypatch):
 
 
 def test_it_can_be_asked_for_nothing_but_what_it_offers(helper):
+    (helper.image.root / "etc/maxd/sounds").mkdir()
+    (helper.image.root / "etc/maxd/sounds/README.txt").write_text("Sounds go here.")
     before = helper.set_up()
     assert helper.ask("describe")["music_folders"] == ["/srv/music", "/home/pi/Music"]
     for fields, cause in [
@@ -82,6 +94,8 @@ def test_it_can_be_asked_for_nothing_but_what_it_offers(helper):
         ({"agents": ["airplay"], "settings": {"name": "--on-start=sh"}}, "cannot begin with a hyphen"),
         ({"agents": ["airplay"], "settings": {"name": "a\nExecStartPre=+sh"}}, "not printable"),
         ({"agents": ["mpv"], "settings": {"radio": "file:///etc/shadow"}}, "has to begin with http"),
+        ({"agents": ["mpv"], "settings": {"radio": "http://ann:open sesame@radio"}}, "have no space"),
+        ({"audio": {"sounds.alert": "sounds/README.txt"}}, "cannot use sounds/README.txt"),
         ({"speech": {"voice": "a\nLD_PRELOAD=x"}}, "is no voice"),
         ({"output": "file:FILE=|sh"}, "cannot choose the speaker"),
         ({"board": "/tmp/board.yaml"}, "cannot choose the board"),
@@ -91,7 +105,8 @@ def test_it_can_be_asked_for_nothing_but_what_it_offers(helper):
         ({"language": "klingon"}, "expected a language tag"),
     ]:
         assert cause in helper.change(**fields), fields
-    assert "cannot restart ssh" in helper.ask("restart", what="ssh")
+    for what in ("ssh", "shop"):
+        assert f"cannot restart {what}" in helper.ask("restart", what=what)
     assert "does not match" in helper.ask("run")
     assert helper.set_up() == before
 
@@ -115,6 +130,7 @@ def test_a_change_keeps_comments_and_touches_nothing_else(helper):
     [
         {"agents": ["chat", "music", "timer"], "wake_words": {"timer": ["hey_jarvis"]}},
         {"agents": []},
+        {"agents": ["chat", "music", "mpd"]},
         {"settings": {"music_folder": "/home/pi/Music", "chat_url": "http://other"}, "key": "another"},
         {"speech": {"stt": "tcp://a:1", "tts": "tcp://a:2"}, "language": "de"},
         {"allow": {"chat": {"volume": True}}, "requests": {"chat": "always"}, "levels": True},
@@ -122,6 +138,9 @@ def test_a_change_keeps_comments_and_touches_nothing_else(helper):
 )
 def test_undoing_brings_every_file_back(helper, fields):
     helper.change(**CHAT | {"agents": ["chat", "music"], "speech": {"tts": "tcp://b:2"}})
+    (helper.image.root / COMMAND.format("chat")).with_name("mine.conf").write_text("[Service]\nNice=1\n")
+    (helper.image.root / "etc/systemd/system/mpd.service").write_text("[Install]\nWantedBy=multi-user.target\n")
+    System(helper.image.root).enable("mpd.service")
     before = helper.set_up()
     assert helper.change(**fields)["findings"] == []
     assert helper.set_up() != before
@@ -137,6 +156,40 @@ def test_an_edit_made_meanwhile_is_neither_overwritten_nor_undone(helper):
     for request, fields in {"change": {"language": "en"}, "undo": {}}.items():
         assert "changed elsewhere" in helper.ask(request, version=version, **fields)
     assert (helper.undo(), helper.image.policy.read_text()) == ("there is no change to undo", edited)
+
+
+def test_an_undo_that_fails_half_way_can_be_tried_again(helper, monkeypatch):
+    before = helper.set_up()
+    helper.change(agents=["timer"])
+    with monkeypatch.context() as patch:
+        patch.setattr(System, "stop", mock.Mock(side_effect=MaxdError("systemctl failed")))
+        assert helper.undo() == "systemctl failed"
+    helper.undo()
+    assert helper.set_up() == before
+
+
+def test_undo_does_not_give_back_a_network_that_was_taken_away_since(helper):
+    helper.change(**CHAT, requests={"chat": "ask"})
+    helper.change(audio={"chime": False})
+    helper.image.maxd("agent add", "chat", "--no-network")
+    assert helper.undo() == "there is no change to undo"
+
+
+def test_a_key_that_was_left_behind_goes_to_no_other_server(helper):
+    other = {"chat_url": "http://other", "chat_model": "httpie"}
+    helper.change(**CHAT)
+    helper.change(agents=[])
+    flags = "--chat-url", other["chat_url"], "--chat-model", other["chat_model"]
+    assert "stored key is for" in helper.image.maxd("agent add", "chat", *flags, fails=True)
+    helper.change(agents=["chat"], settings=other)
+    assert KEY not in (helper.image.root / "etc/maxd/chat.env").read_text()
+    assert other.items() <= helper.ask("describe")["settings"].items()
+
+
+def test_a_player_that_keeps_its_folder_can_still_read_it(helper):
+    helper.change(agents=["mpd"], settings={"music_folder": "/home/pi/Music"})
+    helper.change(settings={"music_folder": ""})
+    assert "BindReadOnlyPaths=/home/pi/Music" in (helper.image.root / COMMAND.format("mpd")).read_text()
 
 
 def test_no_secret_comes_back(helper):
@@ -180,9 +233,11 @@ def test_the_page_listens_beyond_the_device_only_once_it_is_turned_on(image):
         return is_enabled, "".join(unit.read_text() for unit in units).rpartition("ListenStream=")[2].split()[0]
 
     assert listens_on() == (False, "127.0.0.1:8480")
-    assert image.maxd("page link").startswith("http://localhost:8480/#pair=")
+    assert image.maxd("page link").startswith("http://127.0.0.1:8480/#pair=")
     assert "not encrypted" in image.maxd("page on")
     assert listens_on() == (True, "8480")
+    (image.root / "etc/systemd/system/sockets.target.wants/maxd-page.socket").unlink()
+    assert "disabled by hand" in image.maxd("page link", fails=True)
     secure = ["--port", 443, "--name", "Speaker.example.org", "--certificate", "/etc/certificate", "--key", "/etc/key"]
     assert "No such file" in image.maxd("page on", *secure, fails=True)
     write_certificate(image.root / "etc", "10.0.0.1")

@@ -94,6 +94,16 @@ async def test_ten_tries_a_day_also_across_restarts_and_a_success_is_not_counted
     assert speaker.type(*await speaker.ask()) == "Phone"
 
 
+async def test_pulling_the_plug_lifts_the_limit_and_keeps_the_browsers(speaker, monkeypatch, tmp_path):
+    token = speaker.browsers.add("Tablet")
+    for _ in range(browsers.TRIES_A_DAY):
+        await speaker.ask()
+    (tmp_path / "boot").write_text("another")
+    monkeypatch.setattr(browsers, "BOOT_ID", tmp_path / "boot")
+    speaker.restart()
+    assert (speaker.type(*await speaker.ask()), speaker.browsers.holder_of(token).name) == ("Phone", "Tablet")
+
+
 @pytest.mark.parametrize(("error", "code"), [(Denied("x"), "speaker in use"), (AudioUnavailable("x"), "cannot speak")])
 async def test_a_code_that_cannot_be_said_costs_no_try(speaker, error, code):
     speaker.refusal = error

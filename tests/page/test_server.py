@@ -28,6 +28,9 @@ for source, target in (("127.0.0.1",) * 2, ("127.9.9.9", sys.argv[1]), (sys.argv
         connection = http.client.HTTPConnection(target, 8480, source_address=(source, 0))
         connection.request("POST", "/api/pair/" + way, "{}", {"Content-Type": "application/json"})
         print(way, connection.getresponse().read().decode())
+    headers = {"Content-Type": "application/json", "Authorization": "Bearer " + sys.argv[2]}
+    connection.request("POST", "/api/do/stop", "{}", headers)
+    print("token", connection.getresponse().read().decode())
 """
 
 
@@ -76,10 +79,11 @@ async def test_even_a_token_is_of_no_use_to_another_site(page, sim):
     assert (await sim.state())["muted"]
 
 
-async def test_a_program_on_the_device_cannot_pair_from_any_of_its_addresses(page):
-    line = [*page.on_the_device, sys.executable, "-c", AGENT, page.address]
+async def test_a_program_on_the_device_can_neither_pair_nor_use_a_phones_token_from_any_of_its_addresses(page):
+    line = [*page.on_the_device, sys.executable, "-c", AGENT, page.address, await paired(page)]
     answers = (await asyncio.to_thread(subprocess.check_output, line, text=True)).splitlines()
     refusals = {"say": "on_the_device", "code": "on_the_device", "button": "on_the_device", "link": "link_expired"}
+    refusals["token"] = "not_paired"
     assert answers == 4 * [f"{way} {json.dumps({'code': code})}" for way, code in refusals.items()]
 
 

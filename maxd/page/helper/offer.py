@@ -18,6 +18,7 @@ from maxd.install.recipes import Setting, recipes
 from maxd.install.system import System
 from maxd.language import library
 from maxd.policy.boards import profiles
+from maxd.policy.sounds import LARGEST_FILE
 
 PERMISSIONS = (
     Permission.VOLUME,
@@ -84,7 +85,8 @@ def cards(present: Present, direction: Direction) -> dict[str, str]:
 
 def sounds(system: System) -> list[str]:
     """As the policy names them."""
-    return sorted(f"{SOUNDS.name}/{file.name}" for file in (system / SOUNDS).glob("[!.]*") if file.is_file())
+    files = (file for file in (system / SOUNDS).glob("[!.]*") if file.is_file() and file.stat().st_size <= LARGEST_FILE)
+    return sorted(f"{SOUNDS.name}/{file.name}" for file in files if system.is_image or at.is_public(file))
 
 
 def music_folders(system: System) -> list[str]:

@@ -1,15 +1,18 @@
 """Every request that the helper takes, and the limits on a change."""
 
 from collections.abc import Collection, Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from maxd import models
+from maxd.common.decoding import Undecodable
+from maxd.common.short_sounds import LONGEST_SECONDS, read_short_sound
 from maxd.errors import MaxdError
 from maxd.guide.choices import Choices
 from maxd.guide.present import HOST, Present, offered, word_name
-from maxd.install.recipes import Setting, flag_of
+from maxd.install.recipes import Setting, flag_of, recipes
+from maxd.install.system import System
 from maxd.page.helper import offer
 from maxd.page.helper.wire import HIDDEN
 from maxd.policy.boards import profiles
@@ -78,8 +81,9 @@ class Change(Strict):
         # Any other ALSA name could be a plug-in that runs a program.
         _check_among("microphone", [self.input], [*offer.cards(present, "input"), "default"])
         _check_among("speaker", [self.output], [*offer.cards(present, "output"), "default"])
-        sounds = [value for key, value in self.audio.items() if key.startswith("sounds.")]
-        _check_among("sound", sounds, [*offer.sounds(system), "none"])
+        for kind in LONGEST_SECONDS:
+            if (sound := self.audio.get(cast(AudioKey, f"sounds.{kind}"), "none")) != "none":
+                _check_sound(system, kind, str(sound))
         _check_among("folder", [self.settings.get("music_folder") or None], offer.music_folders(system))
         free = [id for id in [*offered(), HOST] if id not in present.policy.agents]
         named = [*(self.agents or []), *self.wake_words, *self.requests, *self.allow]
@@ -93,6 +97,8 @@ class Change(Strict):
         if any(models.is_path(word) or not word for words in self.wake_words.values() for word in words):
             raise MaxdError("a wake phrase is a few words, and not a file")
         choices = Choices(**self.model_dump(mode="json", exclude={"request", "version"}))
+        if self.key is None and any(recipes()[id].key for id in self.agents or [] if id not in present.settings):
+            choices.key = ""  # or it would get one that was left behind, of which the owner knows nothing
         for id, words in choices.wake_words.items():  # the policy may name one by its file
             as_written = {word_name(word): word for word in present.words_of(id)}
             words[:] = [as_written.get(word, word) for word in words]
@@ -108,6 +114,14 @@ def parse(line: bytes) -> Request:
     except ValidationError as errors:
         fault = errors.errors()[0]
         raise MaxdError(f"{'.'.join(map(str, fault['loc'][1:]))[:80] or 'the request'}: {fault['msg']}") from None
+
+
+def _check_sound(system: System, kind: str, name: str) -> None:
+    _check_among("sound", [name], offer.sounds(system))
+    try:
+        read_short_sound(system / (offer.SOUNDS.parent / name), kind, 16000)
+    except Undecodable as error:
+        raise MaxdError(f"cannot use {name}: {error}") from None
 
 
 def _check_among(kind: str, wanted: Iterable[object], allowed: Collection[str]) -> None:

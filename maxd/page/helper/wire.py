@@ -34,7 +34,7 @@ class Wire:
     def check_still_wanted(self) -> None:
         """The page gives up by closing its side."""
         if select.select([self._connection], [], [], 0)[0]:
-            raise MaxdError("it was cancelled, and nothing was changed")
+            raise MaxdError("it was cancelled, so the set-up is as it was")
 
     def track[Item](self, items: Iterable[Item], /, *, description: str, total: float | None) -> Iterator[Item]:
         told = -PROGRESS_SECONDS

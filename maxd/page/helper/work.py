@@ -8,25 +8,24 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from maxd.bus.proxy import Proxy
 from maxd.doctor import Finding
 from maxd.errors import MaxdError
+from maxd.focus.terms import DEVICE
 from maxd.guide import pairing, trial, undo
 from maxd.guide.plan import Plan
 from maxd.guide.present import Present
 from maxd.install import speech
 from maxd.install import system as at
-from maxd.install.agents import InstalledAgent
-from maxd.install.recipes import recipes
+from maxd.install.agents import installed_agents
+from maxd.install.change import EditedMeanwhile, uninterrupted
+from maxd.install.launch import launch_of
 from maxd.install.system import System
 from maxd.page.helper import offer, requests
 from maxd.page.helper.requests import Change, Plain, Restart, Undo
-from maxd.page.helper.wire import Wire
+from maxd.page.helper.wire import PATIENCE, Wire
 
 LOCK = Path("/run/maxd-page-helper.lock")
-
-
-class EditedMeanwhile(MaxdError):
-    pass
 
 
 class Work:
@@ -52,39 +51,70 @@ class Work:
             case Plain():
                 return {"findings": _listed(self._examine())}
             case Restart(what=what):
-                self._restart(what)
+                with self._alone():
+                    self._restart(what)
                 return {}
             case Change() | Undo():
                 with self._alone():
-                    return self._change(request)
+                    self._check_unedited(request.version)
+                    return self._change(request) if isinstance(request, Change) else self._undo(request)
 
     def _present(self) -> Present:
         return Present(self._system, uses_these_cards=self._bus != "system")
 
-    def _change(self, request: Change | Undo) -> dict[str, Any]:
-        system, present = self._system, self._present()
-        self._check_unedited(request.version)
-        before = undo.set_up_of(present)
-        plan = Plan(present, request.choices(present)) if isinstance(request, Change) else undo.plan_way_back(present)
+    def _change(self, request: Change) -> dict[str, Any]:
+        present = self._present()
+        before, plan = undo.set_up_of(present), Plan(present, request.choices(present))
+        self._prepare(plan, request.version)
+        with self._setup_mode() if request.is_whole_set_up else contextlib.nullcontext():
+            self._commit(plan, request.version, before, plan.steps)
+            return self._outcome(plan, present, with_sound=request.is_whole_set_up)
+
+    def _undo(self, request: Undo) -> dict[str, Any]:
+        if not (last := undo.last_change(self._system)):
+            raise MaxdError("there is no change to undo")
+        present = self._present()
+        self._prepare(plan := undo.plan_way_back(present, last), request.version)
+        self._commit(plan, request.version, last.before, last.steps)
+        undo.finish_way_back(self._system, last)
+        return self._outcome(plan, present, with_sound=False)
+
+    def _prepare(self, plan: Plan, version: str) -> None:
         self._wire.send(stage="checking")
         plan.check(may_install=lambda _: True)  # the page has named the packages, which come from the recipes
         self._wire.check_still_wanted()
         self._wire.send(stage="preparing")
         plan.change.prepare(self._train)
         self._wire.check_still_wanted()
-        self._check_unedited(request.version)
+        self._check_unedited(version)
+
+    def _commit(self, plan: Plan, version: str, before: undo.SetUp, steps: list[str]) -> None:
         self._wire.send(stage="saving")
-        try:
-            plan.commit()
-        finally:  # a change that went wrong half way needs undoing most
-            if undo.version_of(system) != request.version:
-                undo.remember(system, before, plan.steps) if isinstance(request, Change) else undo.forget(system)
-        set_up = plan.board_set_up
-        findings = (
-            [] if set_up.needs_restart else self._try(plan, isinstance(request, Change) and request.is_whole_set_up)
-        )
+        with uninterrupted():
+            try:
+                plan.commit()
+            finally:  # what went wrong half way needs undoing most
+                if undo.version_of(self._system) != version:
+                    undo.remember(self._system, before, steps)
+
+    def _outcome(self, plan: Plan, present: Present, *, with_sound: bool) -> dict[str, Any]:
+        findings = [] if plan.board_set_up.needs_restart else self._try(plan, with_sound)
         added = [id for id in plan.change.added if id not in present.installed]
-        return {"added": added, "findings": _listed(findings), **set_up._asdict()}
+        return {"added": added, "findings": _listed(findings), **plan.board_set_up._asdict()}
+
+    @contextlib.contextmanager
+    def _setup_mode(self) -> Iterator[None]:
+        async def call(*words: str) -> None:
+            with contextlib.suppress(MaxdError, TimeoutError):  # the set-up may be what a daemon needs to start
+                async with asyncio.timeout(PATIENCE):
+                    with await Proxy.connect(self._bus) as daemon:
+                        await daemon.device(*words)
+
+        asyncio.run(call("EnterSetup", DEVICE))
+        try:
+            yield
+        finally:
+            asyncio.run(call("ExitSetup"))
 
     def _try(self, plan: Plan, with_sound: bool) -> list[Finding]:
         self._wire.send(stage="starting")
@@ -107,7 +137,7 @@ class Work:
 
     def _restart(self, what: str) -> None:
         units = {"daemon": "maxd.service", "speech": speech.SERVICE}
-        units |= {id: InstalledAgent(self._system, id).unit for id in recipes()}
+        units |= {agent.id: agent.unit for agent in installed_agents(self._system) if launch_of(self._system, agent)[0]}
         if what == "device":
             self._system.systemctl("reboot")
         elif what in units:

@@ -78,7 +78,7 @@ const REFUSALS = {
   not_paired: T("This browser is not paired."),
   link_expired: T("That link has expired, or was used before."),
   on_the_device: T("A browser on the speaker itself can pair only by a link."),
-  too_many_tries: T("There have been too many tries. Try again tomorrow, or use a link."),
+  too_many_tries: T("There have been too many tries. Unplug the speaker and plug it in again, or try tomorrow."),
   speaker_in_use: T("The speaker is busy. Try again when only music plays, or nothing."),
   cannot_speak: T("The speaker cannot play sound just now. Use a link."),
   wrong_code: T("That is not the code. Try again."),

@@ -3,6 +3,7 @@
 import { T, language, listed, t, timeOfDay } from "../language.js";
 import { deviceTime, model } from "../model.js";
 import { command } from "../server.js";
+import { nameOf } from "../terms.js";
 import { actions, button, card, confirmFirst, foreign, row, shortList, texts } from "../widgets.js";
 
 const KINDS = { timer: T("Timer"), alarm: T("Alarm"), reminder: T("Reminder"), sleep: T("Sleep timer") };
@@ -39,7 +40,7 @@ function timerRow(timer) {
   const ask = () => confirmFirst(`${kind}, ${time}`, t("It will not ring."), t("Delete"), cancel);
   return row(
     `${timer.agent} ${timer.id}`,
-    texts(time, [[kind, remark].filter(Boolean).join(" · "), label && [" · ", foreign(label)]]),
+    texts(time, [[kind, remark, timer.agent !== "timer" && nameOf(timer.agent)].filter(Boolean).join(" · "), label && [" · ", foreign(label)]]),
     button(t("Delete"), ask, { "aria-label": `${t("Delete")}: ${kind}` }),
   );
 }
