@@ -103,6 +103,8 @@ METHODS = {
         "GetTimeline() aa{sv} happenings",
         "GetTimers() aa{sv} timers",
         "CancelTimer(s agent, u id)",
+        "AnswerQuestion(u dialog, b granted)",
+        "ForgetAnswers(s giver, s receiver, b granted)",
         "PressPair()",
     ],
 }

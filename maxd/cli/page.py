@@ -5,7 +5,9 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -18,6 +20,9 @@ from maxd.guide.pairing import addresses
 from maxd.install import page as installed
 from maxd.install.page import Listening
 from maxd.install.system import System
+
+if TYPE_CHECKING:
+    from maxd.hearing.training.preparation import Track
 
 FIRST_INHERITED = 3  # the descriptor in which systemd passes a socket
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -137,14 +142,14 @@ def helper(root: Path, bus: str) -> None:
     from maxd.page.helper.wire import Wire
     from maxd.page.helper.work import Work
 
+    def train(phrase: str, track: Track, warn: Callable[[str], None]) -> Path:
+        return phrases.train_phrase(phrase, phrases.usual_recipe(), track=track, warn=warn)
+
     if not (connection := _inherited_socket()):
         raise MaxdError("only systemd starts this, for the page")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that it tidies up
     with connection, opened_system(root, to_change=False) as system:
-        wire = Wire(connection)
-        Work(
-            system, bus, wire, lambda phrase: phrases.train_phrase(phrase, phrases.usual_recipe(), track=wire.track)
-        ).serve()
+        Work(system, bus, Wire(connection), train).serve()
 
 
 def _inherited_socket() -> socket.socket | None:

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -107,6 +107,7 @@ def train_phrase(
     recordings: Sequence[Path] = (),
     talk: Sequence[Path] = (),
     track: Track | None = None,
+    warn: Callable[[str], None] = lambda text: _tell(f"Warning: {text}"),
 ) -> Path:
     """Returns the model's file, which is replaced only once the new model is whole."""
     from threadpoolctl import threadpool_limits
@@ -123,7 +124,7 @@ def train_phrase(
     for spelling in spellings:
         _tell(f"'{spelling}' is said as /{pronunciation.transcription(spelling)}/")
         for warning in pronunciation.warnings(spelling, others):
-            _tell(f"Warning: {warning}")
+            warn(warning)
     _tell("`maxd models pronounce` plays that. If it is wrong, spell the phrase by sound with --sounds-like.")
     if (hidden := models.installed().get(file.stem, file)) != file:
         _tell(f"Warning: wherever a policy names {file.stem}, the new model will take the place of {hidden}.")
@@ -137,6 +138,8 @@ def train_phrase(
             raise MaxdError(f"cannot use {error.filename or recipe.folder}: {error.strerror}") from None
         write_atomically(file, result.model.to_bytes(), 0o644)
     _report(result)
+    if result.heard_in_quiet < POOR:
+        warn("this phrase is hard to tell from other talk. Choose a longer one, or add --recordings.")
     click.echo(printable(f"The model is {file}. Its name is {file.stem}."))
     return file
 
@@ -154,8 +157,6 @@ def _report(result: Result) -> None:
         )
     if result.own_false_wakes is not None:
         click.echo(f"Your talk, after it learnt from it: {result.own_false_wakes} false wakes.")
-    if result.heard_in_quiet < POOR:
-        _tell("Warning: this phrase is hard to tell from other talk. Choose a longer one, or add --recordings.")
 
 
 def _track[Item](items: Iterable[Item], /, *, description: str, total: float | None) -> Iterable[Item]:

@@ -64,7 +64,7 @@ class Timeline:
                 winner = self._in_front_of(claim) if reason in (Reason.BARGE_IN, Reason.REPLACED) else None
                 deadline = detail if reason is Reason.DEADLINE else None
                 return Happening("ended", claim.agent, claim.kind, reason, winner, deadline)
-            case FocusChanged(claim, standing) if standing.mixing is not Mixing.UNRESTRICTED:
+            case FocusChanged(claim, standing) if standing.mixing is not Mixing.UNRESTRICTED and not claim.held:
                 return Happening("gave_way", claim.agent, claim.kind, standing.mixing, self._in_front_of(claim))
             case ControlInvoked(claim, control):
                 return Happening("controlled", claim.agent, claim.kind, control)

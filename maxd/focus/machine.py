@@ -421,14 +421,14 @@ class Machine:
         dialog = self._new_dialog(agent, cause=question, handed_over=True)
         return self._push(suspension, dialog, "it asks for the user's consent")
 
-    def answer_consent(self, granted: bool, claim: Claim | None) -> None:
-        """From the agent that asked, by its `claim`, or from the device's button."""
+    def answer_consent(self, granted: bool, claim: Claim | None, *, was_read: bool = False) -> None:
+        """From the agent that asked, by its `claim`, from the device's button, or from a screen where it `was_read`."""
         dialog = self.state.dialog
         if not (dialog and isinstance(dialog.cause, ConsentQuestion) and claim in (dialog, None)):
             raise WrongState("the user is not being asked for consent")
         if granted and claim and dialog.cause.button:
             raise NotAuthorized("the policy wants the device's button for this")
-        if granted and not claim and not dialog.awaits_answer:  # until then, a press is meant to cut the speech off
+        if granted and not (claim or was_read or dialog.awaits_answer):  # that press is meant to cut the speech off
             raise WrongState("the question has not been put yet")
         dialog.consent = granted
         self.end(dialog)

@@ -15,6 +15,17 @@ from maxd.install.command import check_text
 from maxd.install.recipes import flag_of, recipes
 from maxd.policy.mixer import AUTO
 
+AUDIO_KEYS = {
+    "chime": "the chime",
+    "duck_db": "the music's level during a conversation, in dB,",
+    "input_gain_db": "the microphone's gain, in dB,",
+    "levels.speech": "the level of speech",
+    "levels.music": "the level of music",
+    "levels.alerts": "the level of alarms",
+    "sounds.chime": "the chime's sound",
+    "sounds.alert": "the alarm's sound",
+}
+
 
 class Plan:
     """Making one writes nothing. It raises if a choice cannot be met."""
@@ -78,7 +89,9 @@ class Plan:
         for key, value in choices.audio.items():
             if change.written(keys := ["audio", *key.split(".")]) != value:
                 change.set(keys, value)
-                self.steps.append(f"Set audio.{key} to {value}")
+                self.steps.append(
+                    f"Set {AUDIO_KEYS.get(key, key)} to {('off', 'on')[value] if isinstance(value, bool) else value}"
+                )
         if choices.levels is None and not choices.is_whole_set_up:
             return
         audio = change.over_its_board().audio

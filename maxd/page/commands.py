@@ -10,10 +10,10 @@ from maxd.page.browsers import Browsers
 from maxd.page.helper.client import Helper
 from maxd.page.jobs import Jobs
 from maxd.page.live import Live
-from maxd.page.refusal import Refusal
 
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9_-]{0,40}$")]
 """An agent's id, or a term of maxd's."""
+Id = Annotated[int, Field(ge=0, lt=1 << 32)]
 
 
 class Commands:
@@ -43,16 +43,13 @@ class Commands:
     async def timer_labels(self) -> dict[str, str]:
         return {f"{timer['agent']} {timer['id']}": timer.get("label", "") for timer in await self._call("GetTimers")}
 
-    async def cancel_timer(self, *, agent: Name, id: Annotated[int, Field(ge=0, lt=1 << 32)]) -> None:
+    async def cancel_timer(self, *, agent: Name, id: Id) -> None:
         await self._call("CancelTimer", agent, id)
 
     # Privacy
 
-    async def answer(self, *, dialog: int, granted: bool) -> None:
-        """A yes must not go to a question that has taken the place of the one that the owner read."""
-        if (await self._call("GetState")).get("dialog", {}).get("id") != dialog:
-            raise Refusal("question_over")
-        await self._call("Confirm", granted)
+    async def answer(self, *, dialog: Id, granted: bool) -> None:
+        await self._call("AnswerQuestion", dialog, granted)
 
     async def revoke(self, *, giver: Name, receiver: Name) -> None:
         await self._call("Revoke", giver, receiver, [])
@@ -60,8 +57,11 @@ class Commands:
     async def allow(self, *, receiver: Name) -> Any:
         return await self._call("Allow", receiver)
 
-    async def forget_answers(self, *, giver: Name | Literal["*"], receiver: Name) -> None:
-        await self._call("ResetConsent", giver, receiver)
+    async def forget_answers(self, *, giver: Name | Literal["*"], receiver: Name, granted: bool) -> None:
+        await self._call("ForgetAnswers", giver, receiver, granted)
+
+    async def forget_all_answers(self) -> None:
+        await self._call("ResetConsent", "", "")
 
     async def export(self) -> Any:
         return await self._call("GetPrivacy")

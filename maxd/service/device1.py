@@ -10,7 +10,7 @@ from maxd.core.engine import Engine
 from maxd.core.settings import Settings
 from maxd.core.timers import ListedTimers
 from maxd.core.wakes import Wakes
-from maxd.errors import InvalidArgument
+from maxd.errors import InvalidArgument, WrongState
 from maxd.focus.causes import Button
 from maxd.focus.controls import Control
 from maxd.policy.sharing import ANY, Layer
@@ -126,6 +126,17 @@ class Device1:
 
     def confirm(self, _: Client, granted: bool) -> Awaitable[None]:
         self._consent.answer(granted, asker=None)
+        return self._privacy.file.saved()
+
+    def answer_question(self, _: Client, dialog: int, granted: bool) -> Awaitable[None]:
+        if not (asking := self._engine.state.dialog) or asking.id != dialog:
+            raise WrongState("that question is over")
+        self._consent.answer(granted, asker=None, was_read=True)
+        return self._privacy.file.saved()
+
+    def forget_answers(self, _: Client, giver: str, receiver: str, granted: bool) -> Awaitable[None]:
+        self._privacy.forget_answers(giver, receiver, granted)
+        self._context.items.forget_consent()
         return self._privacy.file.saved()
 
     def get_privacy(self, _: Client) -> dict[str, Any]:

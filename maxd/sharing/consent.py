@@ -33,10 +33,10 @@ class Consent:
         # Judged again: the policy may have changed, or the user may have revoked, while they were being asked.
         return [flow for flow in flows if verdict(flow) or (verdict(flow) is None and flow in agreed)]
 
-    def answer(self, granted: bool, asker: Claim | None) -> None:
-        """The user's answer, from the dialog that put the question or else from the device's button."""
+    def answer(self, granted: bool, asker: Claim | None, *, was_read: bool = False) -> None:
+        """The user's answer, from the dialog that put the question or else from the device's button or screen."""
         with self._engine.step() as machine:
-            machine.answer_consent(granted, asker)
+            machine.answer_consent(granted, asker, was_read=was_read)
             self._privacy.answered(self._asked_about, granted)
 
     async def _ask_user(self, flows: list[Flow], within: Dialog | Suspension) -> bool:

@@ -179,6 +179,12 @@ class Privacy:
         )
         self.file.changed()
 
+    def forget_answers(self, giver: str, receiver: str, granted: bool) -> None:
+        """Only the yeses, or only the refusals, that are stored under this very giver."""
+        self._check_readable()
+        self._forget(lambda answer: (answer.giver, answer.receiver, answer.granted) == (giver, receiver, granted))
+        self.file.changed()
+
     def erase(self) -> None:
         """Refusals stay, since erasing must not let more through."""
         self._check_readable()

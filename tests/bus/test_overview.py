@@ -1,5 +1,7 @@
 """What an owner's screen gets from the daemon: the timeline, timers, agents and flows."""
 
+import asyncio
+
 import pytest
 
 from maxd import errors
@@ -129,3 +131,29 @@ async def test_the_device_is_described_with_its_agents(sim):
     assert (device["language"], device["has_pair_button"]) == ("de", False)
     chat = {key: device["agents"][1][key] for key in ("id", "synopsis", "allow", "requests")}
     assert chat == {"id": "chat", "synopsis": "Talks.", "allow": ["volume"], "requests": "remember"}
+
+
+async def test_forgetting_takes_only_the_answers_that_are_named(sim):
+    async def answers():
+        return {(it["giver"], it["granted"]) for it in (await sim.device("GetPrivacy"))["answers"]}
+
+    await sim.device("Revoke", "any", "chat", [])
+    await sim.device("Allow", "chat")
+    await sim.device("Revoke", "music", "chat", [])
+    await sim.device("ForgetAnswers", "music", "chat", False)
+    assert await answers() == {("*", True), ("*", False)}
+    await sim.device("ForgetAnswers", "*", "chat", True)
+    assert await answers() == {("*", False)}
+
+
+async def test_an_answer_from_a_screen_counts_only_for_its_own_question(sim):
+    await sim.reload({"audio": {"enabled": False}, "agents": AGENTS | {"host": {"allow": "host"}}})
+    chat, _ = Agent("chat", sim.bus), await sim.connect("host")
+    chat.on_request(lambda dialog, request: dialog.think())
+    async with chat, Agent("music", sim.bus) as music, music.dialog() as dialog:
+        outcome = asyncio.create_task(dialog.delegate(Request("hello"), "chat"))
+        asking = (await sim.until(lambda state: "consent" in state))["dialog"]["id"]
+        with pytest.raises(errors.WrongState, match="is over"):
+            await sim.device("AnswerQuestion", asking - 1, True)
+        await sim.device("AnswerQuestion", asking, True)
+        assert (await outcome).kind == "finished"

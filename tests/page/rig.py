@@ -111,7 +111,9 @@ async def tab_at(browser, url, viewport=PHONE, **options):
 
 async def press(tab, name, role="button", exact=False):
     """In the open sheet, if there is one."""
-    place = tab.locator("dialog[open], body:not(:has(dialog[open])) #page")
+    place = tab.locator(
+        "#question[open], body:not(:has(#question[open])) dialog[open], body:not(:has(dialog[open])) #page"
+    )
     await place.get_by_role(role, name=name, exact=exact).click()
 
 

@@ -40,14 +40,13 @@ async def tab(sim, browser):
 
 @pytest.fixture
 async def agents(sim):
-    """The host, which puts a question and then waits, and two that take any request."""
+    """The host, which never finishes putting its question, and two that take any request."""
 
     async def take(dialog, request):
         await dialog.think()
 
     async def ask(dialog, question):
         await dialog.start_speaking()
-        await dialog.start_listening()
         await asyncio.Event().wait()
 
     async with contextlib.AsyncExitStack() as stack:
@@ -156,8 +155,11 @@ async def test_an_edit_made_meanwhile_is_kept_and_the_page_follows_the_language(
         await tab.get_by_role("combobox").select_option("de")
         device.edit(["audio", "chime"], False)
         await press(tab, "Save")
-        await shows(tab, "changed elsewhere meanwhile")
+        await shows(tab, "has changed meanwhile")
         await press(tab, "Save")
+        await tab.wait_for_function("() => localStorage.awaitedJob")
+        await tab.reload()
+        await shows(tab, re.compile(r"Saved\.|Gespeichert\."))
         await shows(tab, "Ohne Signalton")
         await expect(tab.locator("html")).to_have_attribute("lang", "de")
     assert "# The integrator's comment.\nlanguage: de  # and another\n" in device.policy_file.read_text()
@@ -174,18 +176,24 @@ async def test_after_a_revocation_a_hand_over_is_refused(agents, tab):
     await press(tab, "Unblock: Host")
     await expect(tab.get_by_text("Nothing may pass")).to_have_count(0)
     assert await hand_over(agents["host"], "music") == "finished"
+    await press(tab, "Block all")
+    await expect(tab.get_by_role("dialog").get_by_text("Nothing may pass")).to_have_count(2)
+    await press(tab, "Unblock all")
+    await expect(tab.get_by_text("Nothing may pass")).to_have_count(0)
     await tab.keyboard.press("Escape")
     await press(tab, "Now", "link")
-    await shows(tab, "Host was not allowed to pass your request on to Music.")
+    await shows(tab, "Host had no permission to pass your request on to Music.")
     assert "hush" not in await tab.content()
 
 
 async def test_the_owner_answers_a_question_and_then_exports_and_erases(agents, tab):
+    await press(tab, "Talk")  # the question comes in front of an open sheet
     outcome = asyncio.create_task(hand_over(agents["music"], "shop"))
     await shows(tab, "May Music give shop your words?")
     await shows(tab, MARKUP)
     await press(tab, "Yes")
     assert await outcome == "finished"
+    await tab.go_back()
     await press(tab, "Privacy", "link")
     await shows(tab, "You allowed: your words")
     async with tab.expect_download() as download:
@@ -282,7 +290,7 @@ async def test_another_site_cannot_drive_it_by_script_form_frame_or_rebinding(si
         await until(lambda: seen)
         assert await tab.evaluate(ATTEMPTS, page.url) == ["rejected"] * 3
         assert tab.frames[1].url.startswith("chrome-error:")
-        await press(tab, "Go")
+        await tab.get_by_role("button", name="Go").click()
         await shows(tab, "other_site")
         assert (await tab.goto(f"http://evil.example:{PORT}")).status == 421
         await shows(tab, "does not go by that name")

@@ -37,8 +37,8 @@ class Helper:
         ours, theirs = socket.socketpair()
         with ours, theirs, mock.patch.dict(os.environ):
             ours.sendall(json.dumps({"request": request, **fields}).encode() + b"\n")
-            self.page_side, self.wire = ours, Wire(theirs)
-            Work(System(self.image.root), "system", self.wire, self.train).serve()
+            self.page_side = ours
+            Work(System(self.image.root), "system", Wire(theirs), self.train).serve()
             theirs.close()
             self.lines += ours.makefile().readlines()
         last = json.loads(self.lines[-1])
@@ -206,19 +206,22 @@ def test_no_secret_comes_back(helper):
 
 @pytest.mark.parametrize("meanwhile", ["nothing", "cancel", "edit"])
 def test_training_reports_its_progress_and_can_be_given_up(helper, meanwhile):
-    def train(phrase):
+    def train(phrase, track, warn):
         if meanwhile == "cancel":
             helper.page_side.shutdown(socket.SHUT_WR)
         if meanwhile == "edit":
             helper.image.policy.write_text(POLICY + "# New.\n")
-        list(helper.wire.track("ab", description="Saying", total=2))
+        list(track("ab", description="Saying", total=2))
+        warn("it is short")
         models.phrase_file(phrase).write_bytes((models.OWN_WORDS / "stop.phrase").read_bytes())
         return models.phrase_file(phrase)
 
     helper.train = train
     outcome = helper.change(agents=["timer"], wake_words={"timer": ["Hey Kitchen"]})
     if meanwhile == "nothing":
-        assert {"stage": "training", "step": "Saying", "done": 0, "total": 2} in map(json.loads, helper.lines)
+        progress = {"stage": "training", "phrase": "Hey Kitchen", "step": "Saying", "done": 0, "total": 2}
+        assert progress in map(json.loads, helper.lines)
+        assert [finding["text"] for finding in outcome["findings"]] == ["it is short"]
         assert [word.model for word in agents(helper.image)["timer"].wake_words] == ["hey_kitchen"]
     else:
         assert {"cancel": "cancelled", "edit": "edited meanwhile"}[meanwhile] in outcome

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from maxd.alsa.cards import Direction
 from maxd.alsa.levels import KEEP
-from maxd.common.extras import require_training
+from maxd.common.extras import IS_PACKAGED, require_training
 from maxd.errors import MaxdError
 from maxd.focus.terms import Permission
 from maxd.guide import undo
@@ -60,6 +60,7 @@ def describe(present: Present) -> dict[str, Any]:
         "has_own_speech": speech.has_own_models(system),
         "can_fetch_speech": present.can_fetch_speech(),
         "can_train": not _fails(require_training),
+        "training_downloads": not IS_PACKAGED,
         "words": present.installed_words(),
         "permissions": PERMISSIONS,
         "music_folders": music_folders(system),

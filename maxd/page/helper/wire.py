@@ -36,13 +36,15 @@ class Wire:
         if select.select([self._connection], [], [], 0)[0]:
             raise MaxdError("it was cancelled, so the set-up is as it was")
 
-    def track[Item](self, items: Iterable[Item], /, *, description: str, total: float | None) -> Iterator[Item]:
+    def track[Item](
+        self, items: Iterable[Item], /, *, description: str, total: float | None, phrase: str
+    ) -> Iterator[Item]:
         told = -PROGRESS_SECONDS
         for done, item in enumerate(items):
             if time.monotonic() - told >= PROGRESS_SECONDS:
                 told = time.monotonic()
                 self.check_still_wanted()
-                self.send(stage="training", step=description, done=done, total=total)
+                self.send(stage="training", phrase=phrase, step=description, done=done, total=total)
             yield item
 
     def _without_secrets(self, value: Any) -> Any:

@@ -5,8 +5,9 @@ import contextlib
 import fcntl
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from maxd.bus.proxy import Proxy
 from maxd.doctor import Finding
@@ -25,12 +26,19 @@ from maxd.page.helper import offer, requests
 from maxd.page.helper.requests import Change, Plain, Restart, Undo
 from maxd.page.helper.wire import PATIENCE, Wire
 
+if TYPE_CHECKING:
+    from maxd.hearing.training.preparation import Track
+
 LOCK = Path("/run/maxd-page-helper.lock")
+
+Trainer = Callable[[str, "Track", Callable[[str], None]], Path]
+"""Makes a phrase's model. It is given what shows its progress, and what takes its warnings."""
 
 
 class Work:
-    def __init__(self, system: System, bus: str, wire: Wire, train: Callable[[str], Path]) -> None:
-        self._system, self._bus, self._wire, self._train = system, bus, wire, train
+    def __init__(self, system: System, bus: str, wire: Wire, trainer: Trainer) -> None:
+        self._system, self._bus, self._wire, self._trainer = system, bus, wire, trainer
+        self._warnings: list[Finding] = []
 
     def serve(self) -> None:
         try:
@@ -88,6 +96,12 @@ class Work:
         self._wire.check_still_wanted()
         self._check_unedited(version)
 
+    def _train(self, phrase: str) -> Path:
+        def warn(text: str) -> None:
+            self._warnings.append(Finding("warning", "phrase", text))
+
+        return self._trainer(phrase, partial(self._wire.track, phrase=phrase), warn)
+
     def _commit(self, plan: Plan, version: str, before: undo.SetUp, steps: list[str]) -> None:
         self._wire.send(stage="saving")
         with uninterrupted():
@@ -100,7 +114,7 @@ class Work:
     def _outcome(self, plan: Plan, present: Present, *, with_sound: bool) -> dict[str, Any]:
         findings = [] if plan.board_set_up.needs_restart else self._try(plan, with_sound)
         added = [id for id in plan.change.added if id not in present.installed]
-        return {"added": added, "findings": _listed(findings), **plan.board_set_up._asdict()}
+        return {"added": added, "findings": _listed(findings + self._warnings), **plan.board_set_up._asdict()}
 
     @contextlib.contextmanager
     def _setup_mode(self) -> Iterator[None]:

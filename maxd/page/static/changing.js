@@ -5,13 +5,13 @@ import { findingRows, isProblem } from "./findings.js";
 import { T, t } from "./language.js";
 import { model, redraw } from "./model.js";
 import { command, until } from "./server.js";
-import { explain } from "./terms.js";
+import { explain, quoted } from "./terms.js";
 import { actions, button, closeSheet, confirmFirst, english, note, openSheet, tell } from "./widgets.js";
 
 const STAGES = {
   checking: T("Checking…"),
   preparing: T("Fetching what is needed…"),
-  training: T("Learning the wake phrase. This takes some minutes, and goes on if you leave."),
+  training: T("Learning {phrase}. This takes some minutes, and goes on if you leave."),
   saving: T("Saving…"),
   starting: T("Starting…"),
   testing: T("Testing with four seconds of soft noise. Please keep quiet."),
@@ -58,9 +58,23 @@ export const isBusy = () => Boolean(model.job?.stage);
 
 export async function runJob(request) {
   const id = await command("job", request);
+  if (request.request === "change") localStorage.awaitedJob = id;
   await until(() => model.job?.id === id);
   await until(() => model.job?.id !== id || !isBusy());
+  localStorage.removeItem("awaitedJob");
   return model.job?.id === id && model.job.result ? model.job.result : Promise.reject(model.job?.failure ?? { code: "helper_failed" });
+}
+
+/** A phone may drop the page during a long change. Then the next page tells how that went. */
+export async function concludeEarlierJob() {
+  const id = localStorage.awaitedJob;
+  if (!id) return;
+  await until(() => model.job !== undefined && (model.job?.id !== id || !isBusy()));
+  if (localStorage.awaitedJob === id) localStorage.removeItem("awaitedJob");
+  if (model.job?.id !== id) return;
+  const { result, failure } = model.job;
+  if (result) conclude(result);
+  else openSheet(t("That was not saved"), () => h("p", explain(failure)));
 }
 
 /** While it is being saved, the progress stands in its place. A failure brings it back as it was filled in. */
@@ -75,20 +89,22 @@ export function form(fields, label, submit, ...otherButtons) {
     sheet.isSaving = false;
     redraw();
   };
-  if (sheet.isSaving && isBusy()) return progress();
+  if (isBusy() && (sheet.isSaving || model.job.request === "change")) return progress();
   return h("form", { onsubmit }, fields, actions(otherButtons, h("button.button.primary", label)));
 }
 
 export function progress() {
-  const { stage, step, done, total, request } = model.job;
-  const text = t(STAGES[stage]);
-  const canCancel = request === "change" && ["checking", "preparing", "training"].includes(stage);
+  const { id, stage, phrase, step, done, total, request } = model.job;
+  const isCancelled = model.cancelledJob === id && stage !== "saving" && stage !== "starting";
+  const text = isCancelled ? t("Cancelling. A download is finished first.") : t(STAGES[stage], { phrase: phrase && quoted([phrase]) });
+  const cancel = () => command("cancel_job").then(() => (model.cancelledJob = id));
+  const canCancel = !isCancelled && request === "change" && ["checking", "preparing", "training"].includes(stage);
   return h(
     "div.progress",
     h("p", { role: "status" }, text),
     h("progress", total ? { key: "known", "aria-label": text, max: total, value: done } : { "aria-label": text }),
     step && note(t(step)),
-    canCancel && actions(button(t("Cancel"), () => command("cancel_job"))),
+    canCancel && actions(button(t("Cancel"), cancel)),
   );
 }
 
@@ -97,11 +113,12 @@ export function conclude(result, sheet) {
   const problems = result.findings.filter(isProblem);
   if (model.sheet === sheet) closeSheet();
   if (!problems.length && !result.needs_restart) return tell(t("Saved.")) ?? true;
+  const toSettings = h("a.button", { href: "#device", onclick: closeSheet }, t("Settings"));
   const restart = [h("p", t("The board works after a restart.")), actions(button(t("Restart the speaker"), restartDevice))];
   openSheet(t("Saved, but not all of it works yet"), () => [
     findingRows(problems),
     result.notes.map((text) => note(english(text))),
-    result.needs_restart && restart,
+    result.needs_restart ? restart : actions(toSettings),
   ]);
   return false;
 }

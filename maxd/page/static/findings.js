@@ -14,6 +14,7 @@ const PARTS = [
   [T("Settings"), ["policy", "language"], T("Undo the last change, or show the details to whoever built this speaker.")],
   [T("Memory card"), ["storage", "settings"], CARD_MAY_BE_FULL],
   [T("Wake phrases"), ["models"], T("Give an agent a wake phrase, or choose another one.")],
+  [T("Your phrase"), ["phrase"], T("It may wake by mistake, or be missed. A longer phrase works better.")],
   [T("Sound cards"), ["audio", "cards", "board"], PLUG_IN],
   [T("Levels"), ["mixer"], T("Under Levels, let maxd set the sound cards' own levels. Then restart the speaker.")],
   [T("Loudspeaker"), ["speaker"], PLUG_IN],

@@ -85,9 +85,8 @@ const REFUSALS = {
   code_expired: T("That code no longer works. Ask for a new one."),
   several_waiting: T("Another browser was waiting too, so neither was paired."),
   not_pressed: T("The button was not pressed in time."),
-  question_over: T("That question is over."),
   job_under_way: T("Another change is under way. Wait until it is done."),
-  edited_meanwhile: T("The set-up was changed elsewhere meanwhile, so nothing was saved. Check it, and save again."),
+  edited_meanwhile: T("The set-up has changed meanwhile, so nothing was saved. Check it, and save again."),
   not_installed: T("This speaker was started by hand, so its set-up cannot be changed here."),
   helper_failed: T("That did not finish. Look at what has changed, and try again."),
 };

@@ -66,7 +66,7 @@ function wakePhraseFields(id, draft, offer) {
     ...Object.fromEntries([...freeWords(id, draft, offer).free, word].filter((it) => it && !(typing[id] && it === word)).map((it) => [it, spoken(it)])),
     ...(offer.can_train && { "+": t("A phrase of my own…") }),
   };
-  const hint = t("Three or four syllables work best. The speaker needs some minutes to learn it.");
+  const hint = [t("Three or four syllables work best. The speaker needs some minutes to learn it."), offer.training_downloads && ` ${t("The first time, it downloads 350 MB.")}`];
   return h(
     "div",
     choiceField(t("Wake phrase"), typing[id] ? "+" : word, choose, options),

@@ -3,14 +3,14 @@
 import { Draft, conclude, editSheet, form } from "../changing.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
-import { model, offer } from "../model.js";
+import { deviceTime, model, offer } from "../model.js";
 import { command } from "../server.js";
 import { PERMISSIONS, nameOf, quoted, summaryOf } from "../terms.js";
-import { actions, button, foreign, linkRow, loading, note, openSheet, rows, texts } from "../widgets.js";
+import { actions, button, closeSheet, foreign, linkRow, loading, note, openSheet, rows, texts } from "../widgets.js";
 import { agentFields, installedAgents, permissionFields, suggest } from "./agent-fields.js";
 
 const QUIETEST_DB = -70;
-const HEARD_MS = 2500;
+const HEARD_SECONDS = 3;
 
 const agentCalled = (id) => model.device?.agents.find((agent) => agent.id === id);
 
@@ -64,18 +64,21 @@ function nextStep(id, draft) {
 function removeAgent(id) {
   const draft = new Draft();
   const remove = async (sheet) => conclude(await draft.save({ agents: installedAgents(model.setup).filter((other) => other !== id) }), sheet);
-  const view = () => form(h("p", t("What it has stored is kept, so you can add it again.")), t("Remove"), () => remove(model.sheet));
-  openSheet(t("Remove {agent}?", { agent: nameOf(id) }), view, ["setup"]);
+  const consequences = () => [
+    model.timers?.some((timer) => timer.agent === id) && h("p.failure", t("Its timers and alarms will not ring.")),
+    h("p", t("What it has stored is kept, so you can add it again.")),
+  ];
+  const view = () => form(consequences(), t("Remove"), () => remove(model.sheet), button(t("Cancel"), closeSheet));
+  openSheet(t("Remove {agent}?", { agent: nameOf(id) }), view, ["setup", "timers"]);
 }
 
 export function tryPhrase(id) {
-  let heardUntil = 0;
+  const openedAt = deviceTime();
   const view = () => {
     const words = agentCalled(id)?.wake_words ?? [];
     const { levels = [], scores = {}, thresholds = {} } = model.meter ?? {};
-    const isAwake = model.state?.dialog?.agent === id;
-    if (isAwake) heardUntil = Date.now() + HEARD_MS;
-    const isHeard = Date.now() < heardUntil;
+    const wokeAt = model.timeline?.findLast((each) => each.agent === id && each.cause === "wake_word")?.time;
+    const isHeard = wokeAt > openedAt && deviceTime() < wokeAt + HEARD_SECONDS;
     const likeness = isHeard ? 1 : Math.max(0, ...words.map((word) => scores[word] / thresholds[word] || 0));
     const meter = (label, value) => h("label.field", { key: label }, h("span", label), h("meter", { value: Math.min(1, Math.max(0, value)) }));
     const text = model.state?.muted ? t("The microphone is off.") : isHeard ? t("Heard you!") : t("Say {words}.", { words: quoted(words) });
@@ -86,7 +89,7 @@ export function tryPhrase(id) {
       note(t("Try it from where you usually are. Only levels leave the speaker, and no sound.")),
     ];
   };
-  openSheet(t("Try the wake phrase"), view, ["meter"]);
+  openSheet(t("Try the wake phrase"), view, ["meter", "timeline"]);
 }
 
 export function showKey() {

@@ -1,5 +1,6 @@
 // The fields of the device itself, for its screen and for the first set-up.
 
+import { h } from "../dom.js";
 import { choiceField, group, sliderField, switchField, textField } from "../fields.js";
 import { language, languageName, percent, t } from "../language.js";
 import { SPEECH } from "../terms.js";
@@ -48,12 +49,15 @@ export function soundFields(draft, offer) {
 
 export function languageFields(draft, offer) {
   const names = offer.languages.map((tag) => [tag, languageName(tag)]).sort(([, one], [, other]) => one.localeCompare(other, language));
+  const lacksSpeech = !willHaveSpeech(draft, offer);
+  const needsServers = lacksSpeech && offer.has_speech && Object.values(offer.agents).some((agent) => agent.is_installed && agent.speaks);
   const server = (key, placeholder) => {
     const [value, set] = draft.at(["speech", key], offer.speech[key] ?? "default");
-    return textField(t(SPEECH[key]), value === "default" ? "" : value, (text) => set(text || "default"), { placeholder });
+    return textField(t(SPEECH[key]), value === "default" ? "" : value, (text) => set(text || "default"), { placeholder, required: needsServers && key !== "voice" });
   };
   return [
     choiceField(t("Language"), ...draft.at(["language"], offer.language), Object.fromEntries(names), t("The bundled agents speak English and German.")),
+    needsServers && h("p.failure", t("The speaker's own speech service knows only English. For another language, name a recogniser and a synthesiser below.")),
     offer.can_fetch_speech &&
       switchField(t("Download the speaker's own speech service"), ...draft.at(["fetch_speech"], false), { hint: t("It is 190 MB, and knows only English.") }),
     group(
@@ -64,4 +68,11 @@ export function languageFields(draft, offer) {
       server("voice", "de_DE-thorsten-medium"),
     ),
   ];
+}
+
+/** As far as the page can tell. The device has the last word. */
+export function willHaveSpeech({ changes }, now) {
+  const isEnglish = (changes.language ?? now.language).split("-")[0] === "en";
+  const hasOwn = isEnglish && (changes.fetch_speech || now.has_own_speech);
+  return hasOwn || ["stt", "tts"].every((key) => (changes.speech?.[key] ?? now.speech[key] ?? "default") !== "default");
 }

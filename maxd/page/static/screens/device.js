@@ -3,7 +3,7 @@
 import { conclude, editSheet, form, restartDevice, runJob } from "../changing.js";
 import { h } from "../dom.js";
 import { findingRows } from "../findings.js";
-import { language, languageName, percent, t } from "../language.js";
+import { language, languageName, moment, percent, t } from "../language.js";
 import { model, offer } from "../model.js";
 import { command } from "../server.js";
 import { explain } from "../terms.js";
@@ -30,12 +30,14 @@ function settings(now) {
   const setting = (title, value, fields) => linkRow(title, () => editSheet(title, fields), texts(title, value));
   const cardName = (direction) => (now[direction] === "default" ? t("Whichever works") : (now.cards[direction][now[direction]] ?? now[direction]));
   const cards = now.board === "none" ? [...new Set(["output", "input"].map(cardName))].join(", ") : (now.boards[now.board] ?? now.board);
+  const level = (label, kind) => `${label} ${percent(now.audio[`levels.${kind}`])}`;
+  const levels = [level(t("Speech"), "speech"), level(t("Music"), "music"), level(t("Alarms"), "alerts")];
   return [
     setting(t("Sound cards"), cards, cardFields),
-    setting(t("Levels"), `${t("Speech")} ${percent(now.audio["levels.speech"])}, ${t("Music")} ${percent(now.audio["levels.music"])}`, levelFields),
+    setting(t("Levels"), levels.join(", "), levelFields),
     setting(t("Sounds"), now.audio.chime ? t("With a chime") : t("With no chime"), soundFields),
     setting(t("Language and speech"), languageName(now.language), languageFields),
-    now.last_change && linkRow("undo", undo, texts(t("Undo the last change"), english(now.last_change.steps[0]))),
+    now.last_change && linkRow("undo", undo, texts(t("Undo the last change"), moment(now.last_change.time))),
   ];
 }
 
@@ -43,7 +45,7 @@ function undo() {
   const { version, last_change } = offer();
   const goBack = async (sheet) => conclude(await runJob({ request: "undo", version }), sheet);
   const steps = h("ul.bullets", last_change.steps.map((step) => h("li", english(step))));
-  openSheet(t("Undo the last change"), () => form(steps, t("Undo"), () => goBack(model.sheet)), ["setup"]);
+  openSheet(t("Undo the last change"), () => form([h("p", t("This change is taken back:")), steps], t("Undo"), () => goBack(model.sheet)), ["setup"]);
 }
 
 function care() {

@@ -1,6 +1,6 @@
 // Whatever keeps the speaker from working, with what the owner can do about it.
 
-import { isBusy, restart } from "../changing.js";
+import { restart } from "../changing.js";
 import { h } from "../dom.js";
 import { listed, t } from "../language.js";
 import { model } from "../model.js";
@@ -18,7 +18,7 @@ const restartButton = (label, what) => model.hello.can_change && button(label, (
 export function faults() {
   const state = model.state;
   if (!model.isConnected) return model.hasFailed ? [fault(t("No connection"), explain({ code: "no_connection" }))] : [];
-  if (isBusy() || state === undefined) return []; // a change restarts things
+  if (state === undefined || ["saving", "starting", "testing"].includes(model.job?.stage)) return []; // a change restarts things
   if (state === null) {
     const advice = t("It starts again by itself. If this stays, restart it, or run the check under Device.");
     return [fault(explain({ code: "no_daemon" }), advice, model.setup?.problem, restartButton(t("Restart it"), "daemon"))];

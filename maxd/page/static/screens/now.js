@@ -38,7 +38,7 @@ const front = (state) => !state.dialog && state.activities.find((activity) => !i
 function headline(state) {
   const claim = state.dialog ?? front(state);
   const words = model.device.agents.flatMap((agent) => (state.agents[agent.id] === "absent" ? [] : agent.wake_words)).slice(0, 3);
-  const text = claim ? t(DIALOG[claim.state] ?? ACTIVITY[claim.type], { agent: nameOf(claim.agent) }) : t("All is quiet");
+  const text = claim ? t(DIALOG[claim.state] ?? ACTIVITY[claim.type], { agent: nameOf(claim.agent) }) : state.muted ? t("Muted") : t("All is quiet");
   const hint = state.muted ? t("The microphone is off.") : !state.dialog && words.length > 0 && t("Say {words}.", { words: quoted(words) });
   const look = state.dialog?.state ?? (state.muted ? "muted" : claim ? "speaking" : "quiet");
   const alwaysHear = !state.muted && state.own_wake_engines?.map(nameOf);

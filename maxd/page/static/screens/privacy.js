@@ -5,29 +5,10 @@ import { listed, moment, t } from "../language.js";
 import { model } from "../model.js";
 import { command } from "../server.js";
 import { layersOf, nameOf, quoted } from "../terms.js";
-import { actions, avatar, button, card, confirmFirst, english, foreign, icon, loading, note, openSheet, row, rows, shortList, tell, texts } from "../widgets.js";
+import { actions, avatar, button, card, confirmFirst, english, icon, loading, note, openSheet, row, rows, shortList, tell, texts } from "../widgets.js";
+import { reason } from "./question.js";
 
 const EVERY_GIVER = "*";
-
-export function question() {
-  const asked = model.state?.consent;
-  if (!asked) return null;
-  const answer = (granted) => () => command("answer", { dialog: model.state.dialog.id, granted });
-  const names = { giver: nameOf(asked.giver), receiver: nameOf(asked.receiver), what: layersOf(asked.layers) };
-  return h(
-    "section.card.question",
-    { key: `question ${model.state.dialog.id}` },
-    h("h2", t("May {giver} give {receiver} {what}?", names)),
-    reason([...asked.items, asked.purpose]),
-    asked.remember && note(asked.any_giver ? t("Your answer is remembered, and holds for every agent that gives to {receiver}.", names) : t("Your answer is remembered.")),
-    !asked.awaits_answer && note(t("You can say yes once the speaker has asked.")),
-    actions(button(t("No"), answer(false)), button(t("Yes"), answer(true), { class: "primary", disabled: !asked.awaits_answer })),
-  );
-}
-
-function reason(parts) {
-  return parts.some(Boolean) && h("span.note", t("In the agent's words:"), " ", foreign(parts.filter(Boolean).join(", ")));
-}
 
 export function privacyScreen() {
   const privacy = model.privacy;
@@ -35,13 +16,20 @@ export function privacyScreen() {
   const agents = model.device.agents;
   return h(
     "div.columns",
-    h("div.column", card(t("Who can hear what"), note(t("The speaker keeps no recording. Choose a box to change what other agents may pass on.")), shortList("pictures", agents, picture, 8, t("There is no agent yet.")))),
+    h("div.column", card(t("Who can hear what"), explanation(), shortList("pictures", agents, picture, 8, t("There is no agent yet.")))),
     h("div.column", problem(privacy), answers(privacy), record(privacy), erasing()),
   );
 }
 
+function explanation() {
+  return [
+    model.state.muted && h("p", t("The microphone is off, so no agent hears anything.")),
+    note(t("The speaker keeps no recording. An agent that cannot help can pass on your spoken request: its sound, its words and its meaning. Choose a box to change that.")),
+  ];
+}
+
 function problem(privacy) {
-  const mend = () => command("forget_answers", { giver: "", receiver: "" });
+  const mend = () => command("forget_all_answers");
   const ask = () => confirmFirst(t("Forget all answers"), t("Your refusals are forgotten too, so agents may share more than before."), t("Forget"), mend);
   return privacy.problem && h("section.card.fault", h("h2", t("Your choices are not being kept")), note(english(privacy.problem)), actions(button(t("Forget all answers"), ask)));
 }
@@ -88,19 +76,29 @@ function picture(agent) {
 
 function editFlows(receiver) {
   const agent = nameOf(receiver);
+  const isRefused = (giver) => model.privacy.answers.some((it) => it.giver === giver && it.receiver === receiver && !it.granted);
+  const unblock = (giver) => () => command("forget_answers", { giver, receiver, granted: false });
   const allow = async () => {
     const heldBack = await command("allow", { receiver });
+    editFlows(receiver);
     if (heldBack.length) tell(t("The agent's settings still hold some of it back."), true);
   };
   const view = (flow) => {
     const pair = { giver: flow.giver, receiver };
-    const isRefused = model.privacy.answers.some((it) => it.giver === flow.giver && it.receiver === receiver && !it.granted);
     const labelled = (label) => ({ "aria-label": `${label}: ${nameOf(flow.giver)}` });
     const change = look(flow) !== "closed" ? button(t("Block"), () => command("revoke", pair), labelled(t("Block")))
-      : isRefused && button(t("Unblock"), () => command("forget_answers", pair), labelled(t("Unblock")));
+      : isRefused(flow.giver) && button(t("Unblock"), unblock(flow.giver), labelled(t("Unblock")));
     return row(flow.giver, texts(nameOf(flow.giver), ...passing(flow)), change);
   };
-  const everyone = () => actions(button(t("Block all"), () => command("revoke", { giver: "any", receiver }), { class: "danger" }), button(t("Allow requests from all"), allow));
+  const consequence = t("Every agent may then give {agent} your voice and your words, without asking you.", { agent });
+  const everyone = () => {
+    if (isRefused(EVERY_GIVER)) return actions(button(t("Unblock all"), unblock(EVERY_GIVER), { key: "all" }));
+    const needsYes = flowsTo(receiver).some((flow) => !flow.allowed.includes("text"));
+    return actions(
+      button(t("Block all"), () => command("revoke", { giver: "any", receiver }), { key: "all", class: "danger" }),
+      needsYes && button(t("Allow requests from all"), () => confirmFirst(t("Allow requests from all"), consequence, t("Allow"), allow)),
+    );
+  };
   openSheet(t("What others may give {agent}", { agent }), () => [everyone(), rows(flowsTo(receiver).map(view))], ["privacy"]);
 }
 
@@ -114,9 +112,9 @@ function answers(privacy) {
   const view = (entries) => {
     const { giver, receiver, granted } = entries[0];
     const what = layersOf([...new Set(entries.map(({ layer }) => layer))]);
-    const forget = () => command("forget_answers", { giver, receiver });
+    const forget = () => command("forget_answers", { giver, receiver, granted });
     const said = granted ? t("You allowed: {what}", { what }) : t("You refused: {what}", { what });
-    return row([giver, receiver, granted].join(), texts(pairOf(entries[0]), said), button(t("Forget"), forget, { "aria-label": `${t("Forget")}: ${pairOf(entries[0])}` }));
+    return row([giver, receiver, granted].join(), texts(pairOf(entries[0]), said), button(t("Forget"), forget, { "aria-label": `${t("Forget")}: ${pairOf(entries[0])}. ${said}` }));
   };
   return card(t("Your answers"), shortList("answers", Object.values(alike), view, 6, t("None is remembered.")));
 }

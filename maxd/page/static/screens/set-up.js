@@ -10,7 +10,7 @@ import { actions, button, note, openSheet } from "../widgets.js";
 import { agentFields, installedAgents, suggest } from "./agent-fields.js";
 import { showKey, tryPhrase } from "./agent.js";
 import { obstacleTo } from "./agents.js";
-import { cardFields, languageFields } from "./device-fields.js";
+import { cardFields, languageFields, willHaveSpeech } from "./device-fields.js";
 import { whyNoChanges } from "./device.js";
 
 const STEPS = [
@@ -56,13 +56,6 @@ function firstDraft(now) {
   const { board, input, output, fetch_speech } = now.suggested;
   const suggested = Object.entries({ board, ...(board === "none" && { input, output }) }).filter(([key, value]) => value !== now[key]);
   return new Draft({ ...Object.fromEntries(suggested), fetch_speech: fetch_speech && !now.has_speech && !installedAgents(now).length });
-}
-
-/** As far as the page can tell. The device has the last word. */
-function willHaveSpeech({ changes }, now) {
-  const isEnglish = (changes.language ?? now.language).split("-")[0] === "en";
-  const hasOwn = isEnglish && (changes.fetch_speech || now.has_own_speech);
-  return hasOwn || ["stt", "tts"].every((key) => (changes.speech?.[key] ?? now.speech[key] ?? "default") !== "default");
 }
 
 function chosenAgents(draft, now) {

@@ -33,7 +33,8 @@ const SENTENCES = {
     policy: T("{agent} stopped, because its permissions changed."),
     declined: T("{agent} could not help with that."),
     failed: T("Something went wrong with {agent}."),
-    other: T("{agent} finished."),
+    dialog: T("The conversation with {agent} ended."),
+    other: T("{agent} stopped playing."),
   },
   gave_way: {
     attenuate: T("{agent} played more quietly, to make way for {other}."),
@@ -41,7 +42,7 @@ const SENTENCES = {
   },
   controlled: { other: T("{agent} was told: {control}.") },
   not_handed_over: {
-    not_permitted: T("{agent} was not allowed to pass your request on to {other}."),
+    not_permitted: T("{agent} had no permission to pass your request on to {other}."),
     unavailable: T("{agent} could not pass your request on, because {other} was not running."),
     no_candidate: T("{agent} found no agent for your request."),
     other: T("{agent} passed your request on, but nothing came of it."),
@@ -57,8 +58,9 @@ const SENTENCES = {
   unmuted: { other: T("The microphone was turned back on.") },
 };
 
-/** The next line says the same. */
-const isRedundant = ({ what, cause, kind }) => what === "ended" && kind === "dialog" && ["transferred", "taken_back"].includes(cause);
+/** Another line says the same, or a short message has simply ended. */
+const isRedundant = ({ what, cause, kind }) =>
+  what === "ended" && (["transferred", "taken_back"].includes(cause) || (kind === "notifications" && cause === "finished"));
 
 export function timelineCard() {
   const happenings = (model.timeline ?? []).filter((each) => !isRedundant(each)).reverse();

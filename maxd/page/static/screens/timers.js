@@ -30,18 +30,18 @@ async function fetchLabels() {
   labels = Object.fromEntries(model.timers.map((timer) => [keyOf(timer), byId[`${timer.agent} ${timer.id}`]]));
 }
 
-function timerRow(timer) {
+function timerRow(timer, place) {
   const kind = t(KINDS[timer.kind]);
   const isByClock = timer.due && ["alarm", "reminder"].includes(timer.kind);
   const time = isByClock ? timeOfDay(new Date(timer.local_time)) : t("{time} left", { time: countdown(secondsLeft(timer)) });
   const remark = !timer.due ? t("Paused") : !secondsLeft(timer) ? t("Ringing") : isByClock && days(timer);
   const label = labels[keyOf(timer)];
   const cancel = () => command("cancel_timer", { agent: timer.agent, id: timer.id });
-  const ask = () => confirmFirst(`${kind}, ${time}`, t("It will not ring."), t("Delete"), cancel);
+  const ask = () => confirmFirst([kind, label && [", ", foreign(label)], `, ${time}`], t("It will not ring."), t("Delete"), cancel);
   return row(
     `${timer.agent} ${timer.id}`,
     texts(time, [[kind, remark, timer.agent !== "timer" && nameOf(timer.agent)].filter(Boolean).join(" · "), label && [" · ", foreign(label)]]),
-    button(t("Delete"), ask, { "aria-label": `${t("Delete")}: ${kind}` }),
+    button(t("Delete"), ask, { "aria-label": `${t("Delete")}: ${kind}, ${isByClock ? time : place + 1}` }),
   );
 }
 
