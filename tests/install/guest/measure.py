@@ -64,6 +64,12 @@ def silence(sound):
     assert abs(sound).max() < 10 ** (AUDIBLE / 20)
 
 
+def speech(sound):
+    seconds = np.sum(abs(sound) > 10 ** (-40 / 20)) / RATE
+    print(f"it is loud for {seconds:.1f} s")
+    assert seconds > 1
+
+
 def beep(sound):
     level = levels(sound, BEEP)
     seconds = np.sum(level > level.max() - 6) * STEP
