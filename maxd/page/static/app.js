@@ -79,7 +79,11 @@ function drawSheet() {
   if (!sheet) return;
   const hadFailure = dialog.querySelector(".failure");
   render(dialog, [
-    h("header", h("h2", { id: "sheet-title", tabindex: -1 }, sheet.title), button(icon("reject"), closeSheet, { class: "plain", "aria-label": t("Close") })),
+    h(
+      "header",
+      h("h2", { id: "sheet-title", tabindex: -1 }, sheet.title),
+      button(icon("reject"), closeSheet, { class: "plain", "aria-label": t("Close") }),
+    ),
     sheet.failure && h("p.failure", { role: "alert", tabindex: -1 }, sheet.failure),
     sheet.view(),
   ]);

@@ -62,7 +62,9 @@ export async function runJob(request) {
   await until(() => model.job?.id === id);
   await until(() => model.job?.id !== id || !isBusy());
   localStorage.removeItem("awaitedJob");
-  return model.job?.id === id && model.job.result ? model.job.result : Promise.reject(model.job?.failure ?? { code: "helper_failed" });
+  return model.job?.id === id && model.job.result
+    ? model.job.result
+    : Promise.reject(model.job?.failure ?? { code: "helper_failed" });
 }
 
 /** A phone may drop the page during a long change. Then the next page tells how that went. */
@@ -96,7 +98,9 @@ export function form(fields, label, submit, ...otherButtons) {
 export function progress() {
   const { id, stage, phrase, step, done, total, request } = model.job;
   const isCancelled = model.cancelledJob === id && stage !== "saving" && stage !== "starting";
-  const text = isCancelled ? t("Cancelling. A download is finished first.") : t(STAGES[stage], { phrase: phrase && quoted([phrase]) });
+  const text = isCancelled
+    ? t("Cancelling. A download is finished first.")
+    : t(STAGES[stage], { phrase: phrase && quoted([phrase]) });
   const cancel = () => command("cancel_job").then(() => (model.cancelledJob = id));
   const canCancel = !isCancelled && request === "change" && ["checking", "preparing", "training"].includes(stage);
   return h(
@@ -114,7 +118,10 @@ export function conclude(result, sheet) {
   if (model.sheet === sheet) closeSheet();
   if (!problems.length && !result.needs_restart) return tell(t("Saved.")) ?? true;
   const toSettings = h("a.button", { href: "#device", onclick: closeSheet }, t("Settings"));
-  const restart = [h("p", t("The board works after a restart.")), actions(button(t("Restart the speaker"), restartDevice))];
+  const restart = [
+    h("p", t("The board works after a restart.")),
+    actions(button(t("Restart the speaker"), restartDevice)),
+  ];
   openSheet(t("Saved, but not all of it works yet"), () => [
     findingRows(problems),
     result.notes.map((text) => note(english(text))),
@@ -137,5 +144,10 @@ export async function restart(what) {
 
 export function restartDevice() {
   const work = () => command("job", { request: "restart", what: "device" });
-  confirmFirst(t("Restart the speaker"), t("It is silent for about a minute. Timers and settings are kept."), t("Restart"), work);
+  confirmFirst(
+    t("Restart the speaker"),
+    t("It is silent for about a minute. Timers and settings are kept."),
+    t("Restart"),
+    work,
+  );
 }

@@ -26,7 +26,9 @@ export function render(parent, children) {
     return update(unused.get(identity)?.shift() ?? create(parent, child), child, identity);
   });
   for (const node of [...unused.values()].flat()) node.remove();
-  nodes.forEach((node, index) => node === parent.childNodes[index] || parent.insertBefore(node, parent.childNodes[index] ?? null));
+  nodes.forEach(
+    (node, index) => node === parent.childNodes[index] || parent.insertBefore(node, parent.childNodes[index] ?? null),
+  );
 }
 
 function create(parent, child) {
@@ -51,7 +53,8 @@ function update(node, child, identity) {
   }
   render(node, child.children);
   for (const name of PROPERTIES) {
-    if (name in child.attributes && String(node[name]) !== String(child.attributes[name])) node[name] = child.attributes[name];
+    if (name in child.attributes && String(node[name]) !== String(child.attributes[name]))
+      node[name] = child.attributes[name];
   }
   return node;
 }

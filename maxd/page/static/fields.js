@@ -9,11 +9,16 @@ const changing = (set, read) => (event) => {
   redraw();
 };
 
-const field = (label, control, hint) => h("label.field", { key: label }, h("span", label), control, hint && h("span.note", hint));
+const field = (label, control, hint) =>
+  h("label.field", { key: label }, h("span", label), control, hint && h("span.note", hint));
 
 export function textField(label, value, set, { hint, ...attributes } = {}) {
   const plain = { autocomplete: "off", autocapitalize: "off", spellcheck: "false", maxlength: 1000 };
-  return field(label, h("input", { ...plain, value, oninput: changing(set, (input) => input.value), ...attributes }), hint);
+  return field(
+    label,
+    h("input", { ...plain, value, oninput: changing(set, (input) => input.value), ...attributes }),
+    hint,
+  );
 }
 
 /** `options` has the label of each value. */
@@ -26,11 +31,22 @@ export function choiceField(label, value, set, options, hint) {
 export function sliderField(label, value, set, { min = 0, max = 1, step = 0.05, shown }) {
   const oninput = changing(set, (input) => input.valueAsNumber);
   const input = h("input", { type: "range", min, max, step, value, oninput, "aria-valuetext": shown(value) });
-  return h("label.field", { key: label }, h("span.spread", label, h("span.note", { "aria-hidden": true }, shown(value))), input);
+  return h(
+    "label.field",
+    { key: label },
+    h("span.spread", label, h("span.note", { "aria-hidden": true }, shown(value))),
+    input,
+  );
 }
 
 export function switchField(label, checked, set, { hint, ...attributes } = {}) {
-  const input = h("input", { type: "checkbox", role: "switch", checked, onchange: changing(set, (it) => it.checked), ...attributes });
+  const input = h("input", {
+    type: "checkbox",
+    role: "switch",
+    checked,
+    onchange: changing(set, (it) => it.checked),
+    ...attributes,
+  });
   return h("label.row", { key: label }, texts(label, hint), input);
 }
 

@@ -96,11 +96,18 @@ const own = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined)
 export const nameOf = (id) => (own(BUNDLED, id) ? t(BUNDLED[id][0]) : id);
 export const summaryOf = (id) => own(BUNDLED, id) && t(BUNDLED[id][1]);
 export const spoken = (word) => word.replaceAll("_", " ").replace(/(^| )\p{L}/gu, (first) => first.toUpperCase());
-export const quoted = (words) => listed(words.map((word) => t("“{text}”", { text: spoken(word) })), "disjunction");
+export const quoted = (words) =>
+  listed(
+    words.map((word) => t("“{text}”", { text: spoken(word) })),
+    "disjunction",
+  );
 
 export function layersOf(layers) {
   if (!REQUEST.every((layer) => layers.includes(layer))) return listed(layers.map((layer) => t(LAYERS[layer])));
-  return listed([t("your spoken requests"), ...layers.filter((layer) => !REQUEST.includes(layer)).map((layer) => t(LAYERS[layer]))]);
+  return listed([
+    t("your spoken requests"),
+    ...layers.filter((layer) => !REQUEST.includes(layer)).map((layer) => t(LAYERS[layer])),
+  ]);
 }
 
 /** The device words its own errors in English, and names a setting by its flag. */

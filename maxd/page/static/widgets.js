@@ -28,7 +28,8 @@ const ICONS = {
   network: "M3 12a9 9 0 1018 0a9 9 0 10-18 0M3 12h18M12 3c-5 5-5 13 0 18c5-5 5-13 0-18",
 };
 
-export const icon = (name) => h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+export const icon = (name) =>
+  h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
 
 export function avatar(id) {
   const tint = [...id].reduce((sum, letter) => sum * 7 + letter.charCodeAt(0), 0) % TINTS;
@@ -37,7 +38,12 @@ export function avatar(id) {
 
 export const card = (title, ...children) => h("section.card", { key: title }, title && h("h2", title), children);
 export const note = (...children) => h("p.note", children);
-export const texts = (title, ...notes) => h("span.texts", h("span.title", title), notes.map((text) => text && h("span.note", text)));
+export const texts = (title, ...notes) =>
+  h(
+    "span.texts",
+    h("span.title", title),
+    notes.map((text) => text && h("span.note", text)),
+  );
 export const rows = (items, whenEmpty) => (items.length ? h("ul.rows", items) : whenEmpty && note(whenEmpty));
 export const row = (key, ...children) => h("li", { key }, h("div.row", children));
 export const loading = () => note(t("Loading…"));
@@ -70,7 +76,10 @@ export const actions = (...buttons) => h("div.actions", buttons);
 export function shortList(name, items, view, first, whenEmpty) {
   const count = (model.listLengths ??= {})[name] ?? first;
   const more = () => (model.listLengths[name] = count + 50);
-  return [rows(items.slice(0, count).map(view), whenEmpty), items.length > count && actions(button(t("Show more"), more))];
+  return [
+    rows(items.slice(0, count).map(view), whenEmpty),
+    items.length > count && actions(button(t("Show more"), more)),
+  ];
 }
 
 /** In the open sheet, which would hide anything else; or else for a moment at the foot of the page. */
@@ -99,5 +108,8 @@ export function confirmFirst(title, consequence, label, work) {
     await work();
     if (model.sheet === sheet) closeSheet();
   };
-  openSheet(title, () => [h("p", consequence), actions(button(t("Cancel"), closeSheet), button(label, goOn, { class: "danger" }))]);
+  openSheet(title, () => [
+    h("p", consequence),
+    actions(button(t("Cancel"), closeSheet), button(label, goOn, { class: "danger" })),
+  ]);
 }

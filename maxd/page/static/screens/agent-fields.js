@@ -8,14 +8,22 @@ import { PERMISSIONS, SETTINGS, TRUST, spoken } from "../terms.js";
 import { note } from "../widgets.js";
 
 const EXAMPLES = { radio: "https://…", chat_url: "http://192.168.1.20:11434", chat_model: "llama3.2" };
-const plain = (word) => word.trim().toLowerCase().replace(/[\s_-]+/g, "_");
+const plain = (word) =>
+  word
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, "_");
 const installed = (id) => model.device?.agents.find((agent) => agent.id === id);
 
-export const installedAgents = (offer) => Object.keys(offer.agents).filter((id) => offer.agents[id].is_installed && id !== "host");
+export const installedAgents = (offer) =>
+  Object.keys(offer.agents).filter((id) => offer.agents[id].is_installed && id !== "host");
 
 /** The installed words that no other agent has, or is about to get. */
 function freeWords(id, draft, offer) {
-  const owners = { ...Object.fromEntries((model.device?.agents ?? []).map((it) => [it.id, it.wake_words])), ...draft.changes.wake_words };
+  const owners = {
+    ...Object.fromEntries((model.device?.agents ?? []).map((it) => [it.id, it.wake_words])),
+    ...draft.changes.wake_words,
+  };
   const taken = Object.entries(owners).flatMap(([other, words]) => (other === id ? [] : words.map(plain)));
   return { free: Object.keys(offer.words).filter((word) => !taken.includes(word)), isFirst: !taken.length };
 }
@@ -28,7 +36,8 @@ export function suggest(id, draft, offer) {
   const fill = (path, value) => draft.at(path)[0] ?? draft.at(path)[1](value);
   if (agent.usual_words.length) fill(["wake_words", id], [...usual, ...(isFirst ? free : [])].slice(0, 1));
   for (const name in agent.settings) {
-    if (offer.settings[name] === null && offer.suggested.settings[name]) fill(["settings", name], offer.suggested.settings[name]);
+    if (offer.settings[name] === null && offer.suggested.settings[name])
+      fill(["settings", name], offer.suggested.settings[name]);
   }
 }
 
@@ -51,7 +60,8 @@ export function agentFields(id, draft, offer) {
 }
 
 export function permissionFields(id, draft, offer) {
-  const field = (name) => switchField(t(PERMISSIONS[name]), ...draft.at(["allow", id, name], installed(id)?.allow.includes(name) ?? false));
+  const field = (name) =>
+    switchField(t(PERMISSIONS[name]), ...draft.at(["allow", id, name], installed(id)?.allow.includes(name) ?? false));
   return group(t("Permissions"), offer.permissions.map(field));
 }
 
@@ -60,32 +70,58 @@ function wakePhraseFields(id, draft, offer) {
   const [[word = "", ...others], setWords] = draft.at(["wake_words", id], offer.agents[id].wake_words);
   const typing = (draft.typing ??= {});
   const set = (text) => setWords([text, ...others].filter((each, index) => each || (!index && typing[id])));
-  const choose = (value) => set((typing[id] = value === "+") ? "" : value);
+  const choose = (value) => {
+    typing[id] = value === "+";
+    set(typing[id] ? "" : value);
+  };
   const options = {
     "": t("None"),
-    ...Object.fromEntries([...freeWords(id, draft, offer).free, word].filter((it) => it && !(typing[id] && it === word)).map((it) => [it, spoken(it)])),
+    ...Object.fromEntries(
+      [...freeWords(id, draft, offer).free, word]
+        .filter((it) => it && !(typing[id] && it === word))
+        .map((it) => [it, spoken(it)]),
+    ),
     ...(offer.can_train && { "+": t("A phrase of my own…") }),
   };
-  const hint = [t("Three or four syllables work best. The speaker needs some minutes to learn it."), offer.training_downloads && ` ${t("The first time, it downloads 350 MB.")}`];
+  const hint = [
+    t("Three or four syllables work best. The speaker needs some minutes to learn it."),
+    offer.training_downloads && ` ${t("The first time, it downloads 350 MB.")}`,
+  ];
   return h(
     "div",
     choiceField(t("Wake phrase"), typing[id] ? "+" : word, choose, options),
-    typing[id] && textField(t("Your phrase"), word, set, { hint, required: true, maxlength: 60, placeholder: "hey kitchen" }),
+    typing[id] &&
+      textField(t("Your phrase"), word, set, { hint, required: true, maxlength: 60, placeholder: "hey kitchen" }),
   );
 }
 
 function settingField(name, required, draft, offer) {
   const [value, set] = draft.at(["settings", name], offer.settings[name] ?? "");
-  if (name !== "music_folder") return textField(t(SETTINGS[name]), value, set, { required, placeholder: EXAMPLES[name] });
+  if (name !== "music_folder")
+    return textField(t(SETTINGS[name]), value, set, { required, placeholder: EXAMPLES[name] });
   const folders = { "": t("None"), ...Object.fromEntries(offer.music_folders.map((folder) => [folder, folder])) };
-  return choiceField(t(SETTINGS[name]), value, set, folders, t("Folders in /srv, /mnt and /media are offered, and each user's Music."));
+  return choiceField(
+    t(SETTINGS[name]),
+    value,
+    set,
+    folders,
+    t("Folders in /srv, /mnt and /media are offered, and each user's Music."),
+  );
 }
 
 function keyFields(agent, draft) {
   const [key, set] = draft.at(["key"]);
-  const hint = agent.has_key ? t("One is stored, and is never shown. Leave this empty to keep it.") : t("Leave this empty if the server needs none.");
+  const hint = agent.has_key
+    ? t("One is stored, and is never shown. Leave this empty to keep it.")
+    : t("Leave this empty if the server needs none.");
   return [
-    key !== "" && textField(t("API key"), key ?? "", (text) => set(text.trim() || undefined), { type: "password", autocomplete: "new-password", hint, maxlength: 8192 }),
+    key !== "" &&
+      textField(t("API key"), key ?? "", (text) => set(text.trim() || undefined), {
+        type: "password",
+        autocomplete: "new-password",
+        hint,
+        maxlength: 8192,
+      }),
     agent.has_key && switchField(t("Delete the stored key"), key === "", (isOn) => set(isOn ? "" : undefined)),
   ];
 }

@@ -22,7 +22,9 @@ function about({ id, synopsis, wake_words, allow }) {
   const isOurs = offer()?.agents[id]?.is_installed;
   const hasNetwork = model.setup?.has_network?.[id];
   const rights = [
-    wake_words.length ? t("Listens after {words}", { words: quoted(wake_words) }) : t("Listens only when a conversation is handed to it"),
+    wake_words.length
+      ? t("Listens after {words}", { words: quoted(wake_words) })
+      : t("Listens only when a conversation is handed to it"),
     ...allow.map((name) => t(PERMISSIONS[name])),
     hasNetwork !== undefined && (hasNetwork ? t("Has the network") : t("Has no network")),
   ];
@@ -33,10 +35,15 @@ function about({ id, synopsis, wake_words, allow }) {
   ];
   return [
     h("p", summaryOf(id) ?? foreign(synopsis)),
-    h("ul.bullets", rights.map((text) => text && h("li", text))),
+    h(
+      "ul.bullets",
+      rights.map((text) => text && h("li", text)),
+    ),
     rows(links.filter(Boolean)),
     isOurs && id !== "host" && actions(button(t("Remove"), () => removeAgent(id), { class: "danger" })),
-    offer() && !isOurs && note(t("It was put here by whoever built this speaker, so it cannot be changed on this page.")),
+    offer() &&
+      !isOurs &&
+      note(t("It was put here by whoever built this speaker, so it cannot be changed on this page.")),
   ];
 }
 
@@ -47,7 +54,8 @@ export function addAgent(id) {
     const result = await draft.save({ ...draft.changes, agents: [...installedAgents(model.setup), id] });
     if (conclude(result, sheet) && !model.sheet) nextStep(id, draft);
   };
-  const view = () => form([h("p", summaryOf(id)), agentFields(id, draft, model.setup)], t("Add"), () => add(model.sheet));
+  const view = () =>
+    form([h("p", summaryOf(id)), agentFields(id, draft, model.setup)], t("Add"), () => add(model.sheet));
   openSheet(nameOf(id), view, ["setup"]);
 }
 
@@ -63,7 +71,8 @@ function nextStep(id, draft) {
 
 function removeAgent(id) {
   const draft = new Draft();
-  const remove = async (sheet) => conclude(await draft.save({ agents: installedAgents(model.setup).filter((other) => other !== id) }), sheet);
+  const remove = async (sheet) =>
+    conclude(await draft.save({ agents: installedAgents(model.setup).filter((other) => other !== id) }), sheet);
   const consequences = () => [
     model.timers?.some((timer) => timer.agent === id) && h("p.failure", t("Its timers and alarms will not ring.")),
     h("p", t("What it has stored is kept, so you can add it again.")),
@@ -80,8 +89,13 @@ export function tryPhrase(id) {
     const wokeAt = model.timeline?.findLast((each) => each.agent === id && each.cause === "wake_word")?.time;
     const isHeard = wokeAt > openedAt && deviceTime() < wokeAt + HEARD_SECONDS;
     const likeness = isHeard ? 1 : Math.max(0, ...words.map((word) => scores[word] / thresholds[word] || 0));
-    const meter = (label, value) => h("label.field", { key: label }, h("span", label), h("meter", { value: Math.min(1, Math.max(0, value)) }));
-    const text = model.state?.muted ? t("The microphone is off.") : isHeard ? t("Heard you!") : t("Say {words}.", { words: quoted(words) });
+    const meter = (label, value) =>
+      h("label.field", { key: label }, h("span", label), h("meter", { value: Math.min(1, Math.max(0, value)) }));
+    const text = model.state?.muted
+      ? t("The microphone is off.")
+      : isHeard
+        ? t("Heard you!")
+        : t("Say {words}.", { words: quoted(words) });
     return [
       h("p.large", { key: "verdict", role: "status", class: isHeard && "good" }, words.length ? text : t("Starting…")),
       meter(t("Sound in the room"), 1 - Math.max(QUIETEST_DB, ...levels) / QUIETEST_DB),
@@ -102,11 +116,23 @@ export function showKey() {
   };
   const key = () => [
     h("label.field", h("span", t("Encryption key")), h("input", { id: "key", readonly: true, value: pairing.key })),
-    actions(button(pairing.isCopied ? t("Copied") : t("Copy the key"), copy, { class: "primary", "aria-live": "polite" })),
-    note(t("If it is not listed, add the integration ESPHome, with the host {host} and the port {port}.", { host: pairing.addresses[0] ?? location.hostname, port: pairing.port })),
+    actions(
+      button(pairing.isCopied ? t("Copied") : t("Copy the key"), copy, { class: "primary", "aria-live": "polite" }),
+    ),
+    note(
+      t("If it is not listed, add the integration ESPHome, with the host {host} and the port {port}.", {
+        host: pairing.addresses[0] ?? location.hostname,
+        port: pairing.port,
+      }),
+    ),
   ];
   openSheet(t("Connect Home Assistant"), () => [
-    h("p", t("In Home Assistant, open Settings, then Devices & services. This speaker is listed there as an ESPHome device. Add it, and paste this key.")),
+    h(
+      "p",
+      t(
+        "In Home Assistant, open Settings, then Devices & services. This speaker is listed there as an ESPHome device. Add it, and paste this key.",
+      ),
+    ),
     pairing ? key() : actions(button(t("Show the key"), fetchKey, { class: "primary" })),
   ]);
 }

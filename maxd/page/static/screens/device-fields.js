@@ -16,10 +16,19 @@ export function cardFields(draft, offer) {
   };
   const card = (label, direction) => {
     const now = offer.board === "none" ? offer[direction] : "default";
-    return choiceField(label, ...draft.at([direction], now), { default: t("Whichever works"), ...offer.cards[direction] });
+    return choiceField(label, ...draft.at([direction], now), {
+      default: t("Whichever works"),
+      ...offer.cards[direction],
+    });
   };
   return [
-    choiceField(t("Board"), board, chooseBoard, { none: t("None"), ...offer.boards }, t("A board is a microphone HAT or a USB speakerphone that maxd knows.")),
+    choiceField(
+      t("Board"),
+      board,
+      chooseBoard,
+      { none: t("None"), ...offer.boards },
+      t("A board is a microphone HAT or a USB speakerphone that maxd knows."),
+    ),
     board === "none" && [card(t("Loudspeaker"), "output"), card(t("Microphone"), "input")],
   ];
 }
@@ -39,7 +48,10 @@ export function levelFields(draft, offer) {
 
 export function soundFields(draft, offer) {
   const audio = (key) => draft.at(["audio", key], offer.audio[key]);
-  const files = { none: t("The built-in sound"), ...Object.fromEntries(offer.sounds.map((file) => [file, file.split("/").at(-1)])) };
+  const files = {
+    none: t("The built-in sound"),
+    ...Object.fromEntries(offer.sounds.map((file) => [file, file.split("/").at(-1)])),
+  };
   return [
     switchField(t("Chime when an agent wakes up"), ...audio("chime")),
     choiceField(t("Chime"), ...audio("sounds.chime"), files),
@@ -48,21 +60,44 @@ export function soundFields(draft, offer) {
 }
 
 export function languageFields(draft, offer) {
-  const names = offer.languages.map((tag) => [tag, languageName(tag)]).sort(([, one], [, other]) => one.localeCompare(other, language));
+  const names = offer.languages
+    .map((tag) => [tag, languageName(tag)])
+    .sort(([, one], [, other]) => one.localeCompare(other, language));
   const lacksSpeech = !willHaveSpeech(draft, offer);
-  const needsServers = lacksSpeech && offer.has_speech && Object.values(offer.agents).some((agent) => agent.is_installed && agent.speaks);
+  const needsServers =
+    lacksSpeech && offer.has_speech && Object.values(offer.agents).some((agent) => agent.is_installed && agent.speaks);
   const server = (key, placeholder) => {
     const [value, set] = draft.at(["speech", key], offer.speech[key] ?? "default");
-    return textField(t(SPEECH[key]), value === "default" ? "" : value, (text) => set(text || "default"), { placeholder, required: needsServers && key !== "voice" });
+    return textField(t(SPEECH[key]), value === "default" ? "" : value, (text) => set(text || "default"), {
+      placeholder,
+      required: needsServers && key !== "voice",
+    });
   };
   return [
-    choiceField(t("Language"), ...draft.at(["language"], offer.language), Object.fromEntries(names), t("The bundled agents speak English and German.")),
-    needsServers && h("p.failure", t("The speaker's own speech service knows only English. For another language, name a recogniser and a synthesiser below.")),
+    choiceField(
+      t("Language"),
+      ...draft.at(["language"], offer.language),
+      Object.fromEntries(names),
+      t("The bundled agents speak English and German."),
+    ),
+    needsServers &&
+      h(
+        "p.failure",
+        t(
+          "The speaker's own speech service knows only English. For another language, name a recogniser and a synthesiser below.",
+        ),
+      ),
     offer.can_fetch_speech &&
-      switchField(t("Download the speaker's own speech service"), ...draft.at(["fetch_speech"], false), { hint: t("It is 190 MB, and knows only English.") }),
+      switchField(t("Download the speaker's own speech service"), ...draft.at(["fetch_speech"], false), {
+        hint: t("It is 190 MB, and knows only English."),
+      }),
     group(
       t("Speech servers"),
-      note(t("Leave these empty to keep all speech on the speaker, in English. A Wyoming server that you name here gets what you say to the agents.")),
+      note(
+        t(
+          "Leave these empty to keep all speech on the speaker, in English. A Wyoming server that you name here gets what you say to the agents.",
+        ),
+      ),
       server("stt", "tcp://192.168.1.20:10300"),
       server("tts", "tcp://192.168.1.20:10200"),
       server("voice", "de_DE-thorsten-medium"),

@@ -9,7 +9,14 @@ import { explain } from "../terms.js";
 import { actions, button, card, loading, note } from "../widgets.js";
 
 const BROWSERS = { Edg: "Edge", "Firefox|FxiOS": "Firefox", "Chrome|CriOS": "Chrome", Safari: "Safari" };
-const SYSTEMS = { iPhone: "iPhone", iPad: "iPad", Android: "Android", Windows: "Windows", Macintosh: "Mac", Linux: "Linux" };
+const SYSTEMS = {
+  iPhone: "iPhone",
+  iPad: "iPad",
+  Android: "Android",
+  Windows: "Windows",
+  Macintosh: "Mac",
+  Linux: "Linux",
+};
 
 const pairing = { ticket: "", code: "", failure: null, waiting: null };
 
@@ -17,7 +24,10 @@ export async function pairByLink() {
   const secret = location.hash.match(/^#pair=(.*)/)?.[1];
   if (secret === undefined) return;
   history.replaceState(null, "", "/");
-  const isPaired = await post("hello").then((hello) => hello.browser, () => false);
+  const isPaired = await post("hello").then(
+    (hello) => hello.browser,
+    () => false,
+  );
   if (!isPaired) await attempt(() => prove("link", { secret }));
 }
 
@@ -28,7 +38,9 @@ export function pairingScreen() {
     h("img", { src: "/static/icon.svg", alt: "", width: 64, height: 64 }),
     h("h1", t("Pair this browser")),
     failure && h("p.failure", { role: "alert" }, explain(failure)),
-    model.hello ? card("", pairing.ticket ? codeForm() : pairing.waiting ? buttonWait() : ways()) : !failure && loading(),
+    model.hello
+      ? card("", pairing.ticket ? codeForm() : pairing.waiting ? buttonWait() : ways())
+      : !failure && loading(),
   );
 }
 
@@ -36,7 +48,11 @@ function ways() {
   const has = (way) => model.hello.ways.includes(way);
   return [
     has("code") && h("p", t("Show that you are at the speaker. It says six digits, and you type them here.")),
-    has("code") && actions(button(t("Say a code"), sayCode, { class: "primary" }), has("button") && button(t("Use the button"), waitForButton)),
+    has("code") &&
+      actions(
+        button(t("Say a code"), sayCode, { class: "primary" }),
+        has("button") && button(t("Use the button"), waitForButton),
+      ),
     note(t("If you can log in to the speaker, this command prints a link that pairs a browser:")),
     h("code", "sudo maxd page link"),
   ];
@@ -52,12 +68,18 @@ function codeForm() {
     "form",
     { onsubmit },
     textField(t("The six digits that the speaker says"), pairing.code, (code) => (pairing.code = code), digits),
-    actions(button(t("Back"), () => (pairing.ticket = "")), h("button.button.primary", t("Pair"))),
+    actions(
+      button(t("Back"), () => (pairing.ticket = "")),
+      h("button.button.primary", t("Pair")),
+    ),
   );
 }
 
 function buttonWait() {
-  return [h("p", { role: "status" }, t("Press the speaker's pairing button within a minute.")), actions(button(t("Back"), () => pairing.waiting.abort()))];
+  return [
+    h("p", { role: "status" }, t("Press the speaker's pairing button within a minute.")),
+    actions(button(t("Back"), () => pairing.waiting.abort())),
+  ];
 }
 
 async function sayCode() {

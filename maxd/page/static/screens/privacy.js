@@ -5,7 +5,23 @@ import { listed, moment, t } from "../language.js";
 import { model } from "../model.js";
 import { command } from "../server.js";
 import { layersOf, nameOf, quoted } from "../terms.js";
-import { actions, avatar, button, card, confirmFirst, english, icon, loading, note, openSheet, row, rows, shortList, tell, texts } from "../widgets.js";
+import {
+  actions,
+  avatar,
+  button,
+  card,
+  confirmFirst,
+  english,
+  icon,
+  loading,
+  note,
+  openSheet,
+  row,
+  rows,
+  shortList,
+  tell,
+  texts,
+} from "../widgets.js";
 import { reason } from "./question.js";
 
 const EVERY_GIVER = "*";
@@ -16,7 +32,14 @@ export function privacyScreen() {
   const agents = model.device.agents;
   return h(
     "div.columns",
-    h("div.column", card(t("Who can hear what"), explanation(), shortList("pictures", agents, picture, 8, t("There is no agent yet.")))),
+    h(
+      "div.column",
+      card(
+        t("Who can hear what"),
+        explanation(),
+        shortList("pictures", agents, picture, 8, t("There is no agent yet.")),
+      ),
+    ),
     h("div.column", problem(privacy), answers(privacy), record(privacy), erasing()),
   );
 }
@@ -24,14 +47,32 @@ export function privacyScreen() {
 function explanation() {
   return [
     model.state.muted && h("p", t("The microphone is off, so no agent hears anything.")),
-    note(t("The speaker keeps no recording. An agent that cannot help can pass on your spoken request: its sound, its words and its meaning. Choose a box to change that.")),
+    note(
+      t(
+        "The speaker keeps no recording. An agent that cannot help can pass on your spoken request: its sound, its words and its meaning. Choose a box to change that.",
+      ),
+    ),
   ];
 }
 
 function problem(privacy) {
   const mend = () => command("forget_all_answers");
-  const ask = () => confirmFirst(t("Forget all answers"), t("Your refusals are forgotten too, so agents may share more than before."), t("Forget"), mend);
-  return privacy.problem && h("section.card.fault", h("h2", t("Your choices are not being kept")), note(english(privacy.problem)), actions(button(t("Forget all answers"), ask)));
+  const ask = () =>
+    confirmFirst(
+      t("Forget all answers"),
+      t("Your refusals are forgotten too, so agents may share more than before."),
+      t("Forget"),
+      mend,
+    );
+  return (
+    privacy.problem &&
+    h(
+      "section.card.fault",
+      h("h2", t("Your choices are not being kept")),
+      note(english(privacy.problem)),
+      actions(button(t("Forget all answers"), ask)),
+    )
+  );
 }
 
 // The picture: for one agent, an arrow from everything that can reach it.
@@ -40,7 +81,10 @@ const flowsTo = (id) => model.privacy.flows.filter((flow) => flow.receiver === i
 const look = (flow) => (flow.allowed.length ? "open" : flow.asked.length ? "asks" : "closed");
 
 function passing({ allowed, asked }) {
-  const parts = [allowed.length && t("Without asking: {what}", { what: layersOf(allowed) }), asked.length && t("If you agree: {what}", { what: layersOf(asked) })];
+  const parts = [
+    allowed.length && t("Without asking: {what}", { what: layersOf(allowed) }),
+    asked.length && t("If you agree: {what}", { what: layersOf(asked) }),
+  ];
   return parts.some(Boolean) ? parts.filter(Boolean) : [t("Nothing may pass")];
 }
 
@@ -62,21 +106,36 @@ function picture(agent) {
     const givers = flows.map((flow) => nameOf(flow.giver));
     const few = givers.length > 3 ? [...givers.slice(0, 2), t("{count} more", { count: givers.length - 2 })] : givers;
     const title = givers.length > 1 && flows.length === flowsTo(id).length ? t("Every other agent") : listed(few);
-    return h("button.source", { type: "button", key: flows[0].giver, class: look(flows[0]), onclick: () => editFlows(id) }, texts(title, ...passing(flows[0])));
+    return h(
+      "button.source",
+      { type: "button", key: flows[0].giver, class: look(flows[0]), onclick: () => editFlows(id) },
+      texts(title, ...passing(flows[0])),
+    );
   };
   const hasNetwork = model.setup?.has_network?.[id];
-  const microphone = h("div.source", { class: agent.allow.includes("own_wake_engine") ? "open always" : "open" }, texts([icon("microphone"), t("Microphone")], ...[hearing(agent)].flat()));
+  const microphone = h(
+    "div.source",
+    { class: agent.allow.includes("own_wake_engine") ? "open always" : "open" },
+    texts([icon("microphone"), t("Microphone")], ...[hearing(agent)].flat()),
+  );
   return h(
     "li.picture",
     { key: id },
-    h("div.receiver", avatar(id), h("h3", nameOf(id)), hasNetwork !== undefined && h("span.note", hasNetwork ? [icon("network"), t("Has the network")] : t("No network"))),
+    h(
+      "div.receiver",
+      avatar(id),
+      h("h3", nameOf(id)),
+      hasNetwork !== undefined &&
+        h("span.note", hasNetwork ? [icon("network"), t("Has the network")] : t("No network")),
+    ),
     h("div.sources", microphone, Object.values(alike).map(source)),
   );
 }
 
 function editFlows(receiver) {
   const agent = nameOf(receiver);
-  const isRefused = (giver) => model.privacy.answers.some((it) => it.giver === giver && it.receiver === receiver && !it.granted);
+  const isRefused = (giver) =>
+    model.privacy.answers.some((it) => it.giver === giver && it.receiver === receiver && !it.granted);
   const unblock = (giver) => () => command("forget_answers", { giver, receiver, granted: false });
   const allow = async () => {
     const heldBack = await command("allow", { receiver });
@@ -86,8 +145,10 @@ function editFlows(receiver) {
   const view = (flow) => {
     const pair = { giver: flow.giver, receiver };
     const labelled = (label) => ({ "aria-label": `${label}: ${nameOf(flow.giver)}` });
-    const change = look(flow) !== "closed" ? button(t("Block"), () => command("revoke", pair), labelled(t("Block")))
-      : isRefused(flow.giver) && button(t("Unblock"), unblock(flow.giver), labelled(t("Unblock")));
+    const change =
+      look(flow) !== "closed"
+        ? button(t("Block"), () => command("revoke", pair), labelled(t("Block")))
+        : isRefused(flow.giver) && button(t("Unblock"), unblock(flow.giver), labelled(t("Unblock")));
     return row(flow.giver, texts(nameOf(flow.giver), ...passing(flow)), change);
   };
   const consequence = t("Every agent may then give {agent} your voice and your words, without asking you.", { agent });
@@ -96,15 +157,24 @@ function editFlows(receiver) {
     const needsYes = flowsTo(receiver).some((flow) => !flow.allowed.includes("text"));
     return actions(
       button(t("Block all"), () => command("revoke", { giver: "any", receiver }), { key: "all", class: "danger" }),
-      needsYes && button(t("Allow requests from all"), () => confirmFirst(t("Allow requests from all"), consequence, t("Allow"), allow)),
+      needsYes &&
+        button(t("Allow requests from all"), () =>
+          confirmFirst(t("Allow requests from all"), consequence, t("Allow"), allow),
+        ),
     );
   };
-  openSheet(t("What others may give {agent}", { agent }), () => [everyone(), rows(flowsTo(receiver).map(view))], ["privacy"]);
+  openSheet(t("What others may give {agent}", { agent }), () => [everyone(), rows(flowsTo(receiver).map(view))], [
+    "privacy",
+  ]);
 }
 
 // What is remembered
 
-const pairOf = ({ giver, receiver }) => t("{giver} to {receiver}", { giver: giver === EVERY_GIVER ? t("Every agent") : nameOf(giver), receiver: nameOf(receiver) });
+const pairOf = ({ giver, receiver }) =>
+  t("{giver} to {receiver}", {
+    giver: giver === EVERY_GIVER ? t("Every agent") : nameOf(giver),
+    receiver: nameOf(receiver),
+  });
 
 function answers(privacy) {
   const alike = {};
@@ -114,27 +184,48 @@ function answers(privacy) {
     const what = layersOf([...new Set(entries.map(({ layer }) => layer))]);
     const forget = () => command("forget_answers", { giver, receiver, granted });
     const said = granted ? t("You allowed: {what}", { what }) : t("You refused: {what}", { what });
-    return row([giver, receiver, granted].join(), texts(pairOf(entries[0]), said), button(t("Forget"), forget, { "aria-label": `${t("Forget")}: ${pairOf(entries[0])}. ${said}` }));
+    return row(
+      [giver, receiver, granted].join(),
+      texts(pairOf(entries[0]), said),
+      button(t("Forget"), forget, { "aria-label": `${t("Forget")}: ${pairOf(entries[0])}. ${said}` }),
+    );
   };
   return card(t("Your answers"), shortList("answers", Object.values(alike), view, 6, t("None is remembered.")));
 }
 
 function record(privacy) {
   const view = (use) => {
-    const when = use.count > 1 ? t("{count} times, last at {time}", { count: use.count, time: moment(use.time) }) : moment(use.time);
+    const when =
+      use.count > 1
+        ? t("{count} times, last at {time}", { count: use.count, time: moment(use.time) })
+        : moment(use.time);
     const key = JSON.stringify([use.giver, use.receiver, use.layer, use.item, use.purpose]);
     return row(key, texts(pairOf(use), `${layersOf([use.layer])} · ${when}`, reason([use.item, use.purpose])));
   };
   const isCut = privacy.uses > privacy.record.length;
-  return card(t("What was shared"), shortList("record", privacy.record, view, 8, t("Nothing has passed between agents.")), isCut && note(t("The export has the older entries too.")));
+  return card(
+    t("What was shared"),
+    shortList("record", privacy.record, view, 8, t("Nothing has passed between agents.")),
+    isCut && note(t("The export has the older entries too.")),
+  );
 }
 
 function erasing() {
   const save = async () => {
     const file = new Blob([JSON.stringify(await command("export"), null, 2)], { type: "application/json" });
-    Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: "maxd-privacy.json" }).click();
+    Object.assign(document.createElement("a"), {
+      href: URL.createObjectURL(file),
+      download: "maxd-privacy.json",
+    }).click();
   };
-  const consequence = t("This erases the list of what was shared, every yes, the timeline, and what agents remember of recent conversation. Your refusals stay.");
-  const erase = () => confirmFirst(t("Erase"), consequence, t("Erase"), () => command("erase").then(() => tell(t("Erased."))));
-  return card(t("Your data"), note(t("The export has your answers, and the list of what was shared.")), actions(button(t("Export"), save), button(t("Erase"), erase, { class: "danger" })));
+  const consequence = t(
+    "This erases the list of what was shared, every yes, the timeline, and what agents remember of recent conversation. Your refusals stay.",
+  );
+  const erase = () =>
+    confirmFirst(t("Erase"), consequence, t("Erase"), () => command("erase").then(() => tell(t("Erased."))));
+  return card(
+    t("Your data"),
+    note(t("The export has your answers, and the list of what was shared.")),
+    actions(button(t("Export"), save), button(t("Erase"), erase, { class: "danger" })),
+  );
 }

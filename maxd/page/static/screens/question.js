@@ -20,19 +20,29 @@ export function question() {
   const dialog = model.state.dialog.id;
   if (shown.dialog !== dialog) {
     const fresh = (shown = { dialog });
-    setTimeout(() => (fresh.wasRead = true) && redraw(), READING_MS);
+    setTimeout(() => {
+      fresh.wasRead = true;
+      redraw();
+    }, READING_MS);
   }
   const answer = (granted) => () => command("answer", { dialog, granted });
   const names = { giver: nameOf(asked.giver), receiver: nameOf(asked.receiver), what: layersOf(asked.layers) };
-  const remembered = asked.any_giver ? t("Your answer is remembered, and holds for every agent that gives to {receiver}.", names) : t("Your answer is remembered.");
+  const remembered = asked.any_giver
+    ? t("Your answer is remembered, and holds for every agent that gives to {receiver}.", names)
+    : t("Your answer is remembered.");
   return [
     h("h2", { id: "question-title", tabindex: -1, autofocus: true }, t("May {giver} give {receiver} {what}?", names)),
     h("p", reason([...asked.items, asked.purpose])),
     asked.remember && note(remembered),
-    actions(button(t("No"), answer(false), { disabled: !shown.wasRead }), button(t("Yes"), answer(true), { class: "primary", disabled: !shown.wasRead })),
+    actions(
+      button(t("No"), answer(false), { disabled: !shown.wasRead }),
+      button(t("Yes"), answer(true), { class: "primary", disabled: !shown.wasRead }),
+    ),
   ];
 }
 
 export function reason(parts) {
-  return parts.some(Boolean) && h("span.note", t("In the agent's words:"), " ", foreign(parts.filter(Boolean).join(", ")));
+  return (
+    parts.some(Boolean) && h("span.note", t("In the agent's words:"), " ", foreign(parts.filter(Boolean).join(", ")))
+  );
 }

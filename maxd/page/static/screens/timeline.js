@@ -60,12 +60,16 @@ const SENTENCES = {
 
 /** Another line says the same, or a short message has simply ended. */
 const isRedundant = ({ what, cause, kind }) =>
-  what === "ended" && (["transferred", "taken_back"].includes(cause) || (kind === "notifications" && cause === "finished"));
+  what === "ended" &&
+  (["transferred", "taken_back"].includes(cause) || (kind === "notifications" && cause === "finished"));
 
 export function timelineCard() {
   const happenings = (model.timeline ?? []).filter((each) => !isRedundant(each)).reverse();
   const view = (each) => row(each.number, h("span.texts", sentence(each)), h("time.note", moment(each.time)));
-  return card(t("What happened"), shortList("timeline", happenings, view, 8, t("Nothing yet. What you say is never shown here.")));
+  return card(
+    t("What happened"),
+    shortList("timeline", happenings, view, 8, t("Nothing yet. What you say is never shown here.")),
+  );
 }
 
 function sentence({ what, agent, kind, cause, other, detail }) {

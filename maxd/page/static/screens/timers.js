@@ -33,14 +33,20 @@ async function fetchLabels() {
 function timerRow(timer, place) {
   const kind = t(KINDS[timer.kind]);
   const isByClock = timer.due && ["alarm", "reminder"].includes(timer.kind);
-  const time = isByClock ? timeOfDay(new Date(timer.local_time)) : t("{time} left", { time: countdown(secondsLeft(timer)) });
+  const time = isByClock
+    ? timeOfDay(new Date(timer.local_time))
+    : t("{time} left", { time: countdown(secondsLeft(timer)) });
   const remark = !timer.due ? t("Paused") : !secondsLeft(timer) ? t("Ringing") : isByClock && days(timer);
   const label = labels[keyOf(timer)];
   const cancel = () => command("cancel_timer", { agent: timer.agent, id: timer.id });
-  const ask = () => confirmFirst([kind, label && [", ", foreign(label)], `, ${time}`], t("It will not ring."), t("Delete"), cancel);
+  const ask = () =>
+    confirmFirst([kind, label && [", ", foreign(label)], `, ${time}`], t("It will not ring."), t("Delete"), cancel);
   return row(
     `${timer.agent} ${timer.id}`,
-    texts(time, [[kind, remark, timer.agent !== "timer" && nameOf(timer.agent)].filter(Boolean).join(" · "), label && [" · ", foreign(label)]]),
+    texts(time, [
+      [kind, remark, timer.agent !== "timer" && nameOf(timer.agent)].filter(Boolean).join(" · "),
+      label && [" · ", foreign(label)],
+    ]),
     button(t("Delete"), ask, { "aria-label": `${t("Delete")}: ${kind}, ${isByClock ? time : place + 1}` }),
   );
 }
@@ -52,7 +58,8 @@ function countdown(exact) {
 }
 
 function days(timer) {
-  if (!timer.weekdays) return new Date(timer.local_time).toLocaleDateString(language, { weekday: "long", day: "numeric", month: "short" });
+  if (!timer.weekdays)
+    return new Date(timer.local_time).toLocaleDateString(language, { weekday: "long", day: "numeric", month: "short" });
   const name = (day) => new Date(+MONDAY + day * 24 * HOUR * 1000).toLocaleDateString(language, { weekday: "short" });
   const repeats = [0, 1, 2, 3, 4, 5, 6].filter((day) => timer.weekdays & (1 << day));
   return repeats.length === 7 ? t("Every day") : listed(repeats.map(name), "unit");
