@@ -4,6 +4,7 @@ import asyncio
 import copy
 import shlex
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -163,11 +164,8 @@ def _try(system: System, bus: str, *, with_sound: bool) -> bool:
     ids = [agent.id for agent in installed_agents(system) if system.is_running and agent.starts_at_boot]
     if ids:
         say("Waiting for the agents to start.")
-    findings = asyncio.run(trial.failed_starts(system, bus, ids))
-    if with_sound:
-        say("Testing the speaker and the microphone with four seconds of soft noise. Please keep quiet.")
-        findings = [finding for finding in findings if finding.area in ids]  # the test says more of the cards
-        asyncio.run(trial.test_sound(bus, system / POLICY, findings.append))
+    warn = partial(say, "Testing the speaker and the microphone with four seconds of soft noise. Please keep quiet.")
+    findings = asyncio.run(trial.try_device(system, bus, ids, with_sound=with_sound, before_sound=warn))
     for finding in findings:
         click.echo(finding_lines(finding))
     return all(finding.verdict != "fault" for finding in findings)

@@ -19,6 +19,18 @@ WORKING = ("ok", "off")
 State = dict[str, Any]
 
 
+async def try_device(
+    system: System, bus: str, ids: Collection[str], *, with_sound: bool, before_sound: Callable[[], None]
+) -> list[Finding]:
+    """`ids` are the agents that should start."""
+    findings = await failed_starts(system, bus, ids)
+    if with_sound:
+        before_sound()
+        findings = [finding for finding in findings if finding.area in ids]  # the test says more of the cards
+        await test_sound(bus, system / at.POLICY, findings.append)
+    return findings
+
+
 async def failed_starts(system: System, bus: str, ids: Collection[str]) -> list[Finding]:
     """Waits until the cards are open and those agents have registered, or until they have failed."""
     waiting, failed, cards = set(ids), {}, {}

@@ -133,12 +133,8 @@ class Work:
     def _try(self, plan: Plan, with_sound: bool) -> list[Finding]:
         self._wire.send(stage="starting")
         ids = [id for id, each in plan.change.added.items() if self._system.is_running and each.agent.starts_at_boot]
-        findings = asyncio.run(trial.failed_starts(self._system, self._bus, ids))
-        if with_sound:
-            self._wire.send(stage="testing")
-            findings = [finding for finding in findings if finding.area in ids]  # the test says more of the cards
-            asyncio.run(trial.test_sound(self._bus, self._system / at.POLICY, findings.append))
-        return findings
+        testing = partial(self._wire.send, stage="testing")
+        return asyncio.run(trial.try_device(self._system, self._bus, ids, with_sound=with_sound, before_sound=testing))
 
     def _examine(self) -> list[Finding]:
         from maxd.doctor.checks import Doctor  # numpy
