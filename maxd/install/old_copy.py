@@ -13,7 +13,7 @@ from maxd.install.agents import installed_agents
 from maxd.install.interpreter import SITE_PACKAGES
 from maxd.install.system import LOCAL, PACKAGED, System
 
-SIGNS = {"maxd-agents": "wyoming", "maxd-bridges": "aiohttp", "maxd-onnx": "onnxruntime", "maxd-speech": "piper"}
+SIGNS = {"maxd-agents": "wyoming", "maxd-bridges": "noise", "maxd-onnx": "onnxruntime", "maxd-speech": "piper"}
 """A library that shows that each package is installed."""
 PACKAGE_OF = {
     "maxd": "maxd",

@@ -43,6 +43,6 @@ async def test_with_no_high_priority_rule_it_still_leaves_a_song_alone(sentence_
     async def by_meaning():
         return any("meaning" in choice["reason"] for choice in await shop.select("which song are we hearing"))
 
-    await until(by_meaning)
+    await until(by_meaning, 180)  # the router's worker yields to every other process
     async with shop.dialog() as dialog:
         assert (await dialog.delegate(Request("repeat this song"), to="host")).kind == "declined"

@@ -15,6 +15,8 @@ from maxd_agents.speech import models as speech
 from tests.support import clip
 
 UNITS = sorted((DATA / "systemd").glob("maxd*.service"))
+HELPER = DATA / "systemd/maxd-page-helper@.service"
+UNITS.remove(HELPER)
 needs_systemd = pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd's tools")
 
 
@@ -128,6 +130,14 @@ def test_units_are_valid_and_closed(unit):
     closed = {row["json_field"] for row in check_unit(unit, threshold=80) if row["set"]}
     assert "PrivateMounts" not in closed  # it mounts for the others, so it cannot have their sandbox
     assert {"IPAddressDeny", "RestrictAddressFamilies_AF_INET_INET6"} <= closed
+
+
+@needs_systemd
+def test_the_helper_is_root_so_only_the_page_can_reach_it_and_the_page_has_no_network():
+    check_unit(HELPER, threshold=100)
+    assert "SocketGroup=maxd_page\nSocketMode=0660\n" in HELPER.with_name("maxd-page-helper.socket").read_text()
+    closed = {row["json_field"] for row in check_unit(HELPER.with_name("maxd-page.service")) if row["set"]}
+    assert {"PrivateNetwork", "RestrictAddressFamilies_AF_INET_INET6", "NoNewPrivileges"} <= closed
 
 
 @needs_systemd

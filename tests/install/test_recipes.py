@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 from maxd.install import command, debian
 from maxd.install.recipes import recipes
 from maxd.install.system import System
-from tests.install.environments import PROJECT
 from tests.install.equipment import add_extras, add_program, add_speech, equip
 from tests.install.test_agents import COMMAND, WANTED, agents
 from tests.install.test_init import words_of
@@ -100,15 +99,17 @@ def test_packages_are_installed_only_on_a_yes(image, unrehearsed, monkeypatch, t
 @pytest.mark.parametrize("page", ["chat.md", "open-floor.md"])
 def test_a_bridge_needs_each_step_of_its_manual_and_no_other(image, page):
     text = (DOCS / page).read_text()
-    [extras], [line] = re.findall(r"pip install '\.\[(.*)\]'", text), re.findall(r"sudo maxd agent add (.+)", text)
-    assert set(extras.split(",")) <= set(PROJECT["optional-dependencies"])
-    before = image.files()
-    assert f"pip install '.[{extras}]'" in add(image, line, fails=True)
-    add_extras(image)
+    [line], before = re.findall(r"sudo maxd agent add (.+)", text), image.files()
     assert "maxd install --speech" in add(image, line, fails=True) and image.files() == before
     assert "sudo ~/maxd/bin/maxd install --speech" in text
     add_speech(image)
     assert "runs as" in add(image, line)
+
+
+def test_an_agent_whose_extra_is_missing_is_refused_with_its_name(image):
+    assert "pip install '.[homeassistant]'" in add(image, "homeassistant", fails=True)
+    add_extras(image)
+    assert "runs as" in add(image, "homeassistant")
 
 
 @pytest.mark.parametrize(
