@@ -69,6 +69,8 @@ class Timeline:
             case ControlInvoked(claim, control):
                 return Happening("controlled", claim.agent, claim.kind, control)
             case FloorReturned(claim, outcome) if outcome.outcome is not Reason.FINISHED:
+                if outcome.outcome is Reason.NO_CANDIDATE and claim.has_spoken:  # it only looked for a second answer
+                    return None
                 receiver = outcome.agent if outcome.agent in self._state.rules.actors else None
                 return Happening("not_handed_over", claim.agent, cause=outcome.outcome, other=receiver)
             case WakeRefused(agent):

@@ -157,3 +157,12 @@ async def test_an_answer_from_a_screen_counts_only_for_its_own_question(sim):
             await sim.device("AnswerQuestion", asking - 1, True)
         await sim.device("AnswerQuestion", asking, True)
         assert (await outcome).kind == "finished"
+
+
+@pytest.mark.parametrize("has_answered", [False, True])
+async def test_finding_no_other_agent_is_a_happening_only_if_the_user_has_no_answer(sim, has_answered):
+    async with Agent("chat", sim.bus) as chat, chat.dialog() as dialog:
+        if has_answered:
+            await dialog.start_speaking()
+        await dialog.delegate(Request("how long is left"))
+    assert ("not_handed_over chat no_candidate" in await timeline(sim)) != has_answered

@@ -64,7 +64,8 @@ export function faults() {
 }
 
 function agentsFault(state) {
-  const ids = Object.keys(state.agents).filter((id) => ["absent", "unresponsive"].includes(state.agents[id]));
+  const troubles = model.hello.can_change ? ["absent", "unresponsive"] : ["unresponsive"]; // or it was never started
+  const ids = Object.keys(state.agents).filter((id) => troubles.includes(state.agents[id]));
   const names =
     ids.length > 3 ? [...ids.slice(0, 2).map(nameOf), t("{count} more", { count: ids.length - 2 })] : ids.map(nameOf);
   const fixes = ids

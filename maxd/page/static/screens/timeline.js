@@ -39,6 +39,7 @@ const SENTENCES = {
   gave_way: {
     attenuate: T("{agent} played more quietly, to make way for {other}."),
     pause: T("{agent} paused, to make way for {other}."),
+    itself: T("{agent} made way for its own conversation."),
   },
   controlled: { other: T("{agent} was told: {control}.") },
   not_handed_over: {
@@ -74,7 +75,7 @@ export function timelineCard() {
 
 function sentence({ what, agent, kind, cause, other, detail }) {
   const sentences = SENTENCES[what];
-  return t(sentences[cause] ?? sentences[kind] ?? sentences.other, {
+  return t((other === agent && sentences.itself) || (sentences[cause] ?? sentences[kind] ?? sentences.other), {
     agent: nameOf(agent),
     other: other ? nameOf(other) : t("another agent"),
     word: detail && quoted([detail]),
