@@ -15,12 +15,16 @@ RING = [1047, 1319, 1568, 2093]  # Hz, struck 0.14 s apart
 AUDIBLE = -60  # dB of full scale
 
 
+def steps(sound):
+    size = round(STEP * RATE)
+    return sound[: len(sound) // size * size].reshape(-1, size)
+
+
 def levels(sound, hertz):
     """Of one tone, in dB, at each step."""
     size = round(STEP * RATE)
     probe = np.hanning(size) * np.exp(2j * np.pi * hertz * np.arange(size) / RATE)
-    steps = sound[: len(sound) // size * size].reshape(-1, size)
-    return 20 * np.log10(abs(steps @ probe) * 4 / size + 1e-9)
+    return 20 * np.log10(abs(steps(sound) @ probe) * 4 / size + 1e-9)
 
 
 def last_words(sound):
@@ -65,9 +69,9 @@ def silence(sound):
 
 
 def speech(sound):
-    seconds = np.sum(abs(sound) > 10 ** (-40 / 20)) / RATE
-    print(f"it is loud for {seconds:.1f} s")
-    assert seconds > 1
+    seconds = np.sum(abs(steps(sound)).max(1) > 10 ** (-40 / 20)) * STEP
+    print(f"it sounds for {seconds:.1f} s")
+    assert seconds > 2
 
 
 def beep(sound):
