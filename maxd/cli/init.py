@@ -17,7 +17,7 @@ from maxd.cli.options import bus_option
 from maxd.cli.page import switch_page
 from maxd.cli.recipes import packages_question, recipe_options, take_recipe_options, train
 from maxd.cli.repeating import flags_for
-from maxd.cli.system import naming_files, opened_system, root_option, say
+from maxd.cli.system import opened_system, root_option, say
 from maxd.common.extras import require
 from maxd.errors import MaxdError
 from maxd.guide import pairing, trial
@@ -26,7 +26,7 @@ from maxd.guide.plan import Plan
 from maxd.guide.present import Present, offered, spoken_word
 from maxd.install.agents import installed_agents
 from maxd.install.recipes import recipes
-from maxd.install.system import POLICY, System
+from maxd.install.system import POLICY, System, naming_files
 from maxd.policy.sharing import Trust
 
 

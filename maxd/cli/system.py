@@ -8,8 +8,7 @@ from pathlib import Path
 import click
 
 from maxd.common.text import printable
-from maxd.errors import MaxdError
-from maxd.install.system import System
+from maxd.install.system import System, naming_files
 
 root_option = click.option(
     "--root",
@@ -32,12 +31,3 @@ def opened_system(root: Path, *, to_change: bool = True) -> Iterator[System]:
         if to_change:
             system.check_writable()
         yield system
-
-
-@contextlib.contextmanager
-def naming_files() -> Iterator[None]:
-    """Turns an error of the operating system into one for the user."""
-    try:
-        yield
-    except OSError as error:
-        raise MaxdError(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None

@@ -1,6 +1,5 @@
 """The latest things that happened, each with its cause. It is in memory only, and has nothing that anyone said."""
 
-import itertools
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -31,7 +30,6 @@ class Happening(NamedTuple):
 class Timeline:
     def __init__(self, state: FocusState) -> None:
         self._state, self._muted = state, state.muted
-        self._numbers = itertools.count(1)
         self.revision = 0
         self.entries: list[tuple[int, float, Happening]] = []
         """Each with its number, and its time in seconds since 1970."""
@@ -45,10 +43,10 @@ class Timeline:
 
     def clear(self) -> None:
         self.entries.clear()
-        self.revision = next(self._numbers)
+        self.revision += 1
 
     def _add(self, happening: Happening) -> None:
-        self.revision = next(self._numbers)
+        self.revision += 1
         self.entries.append((self.revision, time.time(), happening))
         if len(self.entries) > LENGTH:  # the busiest agent gives way, so that it cannot push out what others did
             ((busiest, _),) = Counter(each.agent for *_, each in self.entries).most_common(1)

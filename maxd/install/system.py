@@ -1,9 +1,11 @@
 """Where everything goes, and the system that it goes on: this one, or an image of one."""
 
+import contextlib
 import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -100,6 +102,15 @@ def run(*command: str | Path) -> str:
     if result.returncode:
         raise MaxdError(f"{Path(command[0]).name} failed: {' '.join(result.stderr.splitlines()[-2:])}")
     return result.stdout
+
+
+@contextlib.contextmanager
+def naming_files() -> Iterator[None]:
+    """Turns an error of the operating system into one for the user."""
+    try:
+        yield
+    except OSError as error:
+        raise MaxdError(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
 
 
 def delete(path: Path) -> None:

@@ -21,7 +21,7 @@ from maxd.install import system as at
 from maxd.install.agents import installed_agents
 from maxd.install.change import EditedMeanwhile, uninterrupted
 from maxd.install.launch import launch_of
-from maxd.install.system import System
+from maxd.install.system import System, naming_files
 from maxd.page.helper import offer, requests
 from maxd.page.helper.requests import Change, Plain, Restart, Undo
 from maxd.page.helper.wire import PATIENCE, Wire
@@ -42,11 +42,10 @@ class Work:
 
     def serve(self) -> None:
         try:
-            self._wire.send(result=self._result(requests.parse(self._wire.request())))
+            with naming_files():
+                self._wire.send(result=self._result(requests.parse(self._wire.request())))
         except MaxdError as error:
             self._wire.send(error=str(error), is_edited=isinstance(error, EditedMeanwhile))
-        except OSError as error:
-            self._wire.send(error=f"{error.filename}: {error.strerror}" if error.filename else str(error))
 
     def _result(self, request: requests.Request) -> dict[str, Any]:
         match request:

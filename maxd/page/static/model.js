@@ -27,3 +27,5 @@ export const deviceTime = () => Date.now() / 1000 + model.clockAhead;
 
 /** What the helper says can be chosen, if it has answered and the device can be changed. */
 export const offer = () => (model.setup?.version && !model.setup.is_read_only ? model.setup : null);
+
+export const agentCalled = (id) => model.device?.agents.find((agent) => agent.id === id);

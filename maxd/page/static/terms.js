@@ -102,6 +102,12 @@ export const quoted = (words) =>
     "disjunction",
   );
 
+/** Of many agents, only the first two are named. */
+export function namesOf(ids) {
+  const names = ids.map(nameOf);
+  return listed(names.length > 3 ? [...names.slice(0, 2), t("{count} more", { count: names.length - 2 })] : names);
+}
+
 export function layersOf(layers) {
   if (!REQUEST.every((layer) => layers.includes(layer))) return listed(layers.map((layer) => t(LAYERS[layer])));
   return listed([

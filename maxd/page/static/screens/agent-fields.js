@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { choiceField, group, switchField, textField } from "../fields.js";
 import { listed, t } from "../language.js";
-import { model } from "../model.js";
+import { agentCalled, model } from "../model.js";
 import { PERMISSIONS, SETTINGS, TRUST, spoken } from "../terms.js";
 import { note } from "../widgets.js";
 
@@ -13,7 +13,6 @@ const plain = (word) =>
     .trim()
     .toLowerCase()
     .replace(/[\s_-]+/g, "_");
-const installed = (id) => model.device?.agents.find((agent) => agent.id === id);
 
 export const installedAgents = (offer) =>
   Object.keys(offer.agents).filter((id) => offer.agents[id].is_installed && id !== "host");
@@ -51,7 +50,7 @@ export function agentFields(id, draft, offer) {
     agent.has_network &&
       choiceField(
         t("May other agents pass your requests to it?"),
-        ...draft.at(["requests", id], installed(id)?.requests ?? "remember"),
+        ...draft.at(["requests", id], agentCalled(id)?.requests ?? "remember"),
         Object.fromEntries(Object.entries(TRUST).map(([trust, text]) => [trust, t(text)])),
         t("It has the network, so it can send away whatever it is given."),
       ),
@@ -61,7 +60,7 @@ export function agentFields(id, draft, offer) {
 
 export function permissionFields(id, draft, offer) {
   const field = (name) =>
-    switchField(t(PERMISSIONS[name]), ...draft.at(["allow", id, name], installed(id)?.allow.includes(name) ?? false));
+    switchField(t(PERMISSIONS[name]), ...draft.at(["allow", id, name], agentCalled(id)?.allow.includes(name) ?? false));
   return group(t("Permissions"), offer.permissions.map(field));
 }
 

@@ -3,7 +3,7 @@
 import { Draft, conclude, editSheet, form } from "../changing.js";
 import { h } from "../dom.js";
 import { t } from "../language.js";
-import { deviceTime, model, offer } from "../model.js";
+import { agentCalled, deviceTime, model, offer } from "../model.js";
 import { command } from "../server.js";
 import { PERMISSIONS, nameOf, quoted, summaryOf } from "../terms.js";
 import { actions, button, closeSheet, foreign, linkRow, loading, note, openSheet, rows, texts } from "../widgets.js";
@@ -11,8 +11,6 @@ import { agentFields, installedAgents, permissionFields, suggest } from "./agent
 
 const QUIETEST_DB = -70;
 const HEARD_SECONDS = 3;
-
-const agentCalled = (id) => model.device?.agents.find((agent) => agent.id === id);
 
 export function showAgent(id) {
   openSheet(nameOf(id), () => (agentCalled(id) ? about(agentCalled(id)) : loading()), ["setup"]);

@@ -2,10 +2,10 @@
 
 import { restart } from "../changing.js";
 import { h } from "../dom.js";
-import { listed, t } from "../language.js";
+import { t } from "../language.js";
 import { model } from "../model.js";
 import { command } from "../server.js";
-import { explain, nameOf, summaryOf } from "../terms.js";
+import { explain, nameOf, namesOf, summaryOf } from "../terms.js";
 import { actions, button, english, note } from "../widgets.js";
 
 const WORKING = ["ok", "off", "starting"];
@@ -66,12 +66,10 @@ export function faults() {
 function agentsFault(state) {
   const troubles = model.hello.can_change ? ["absent", "unresponsive"] : ["unresponsive"]; // or it was never started
   const ids = Object.keys(state.agents).filter((id) => troubles.includes(state.agents[id]));
-  const names =
-    ids.length > 3 ? [...ids.slice(0, 2).map(nameOf), t("{count} more", { count: ids.length - 2 })] : ids.map(nameOf);
   const fixes = ids
     .filter(summaryOf)
     .slice(0, 3)
     .map((id) => restartButton(t("Restart {agent}", { agent: nameOf(id) }), id));
   const advice = t("An agent needs a moment to start. If this stays, restart it, or check its settings.");
-  return ids.length > 0 && fault(t("Not answering: {agents}", { agents: listed(names) }), advice, "", ...fixes);
+  return ids.length > 0 && fault(t("Not answering: {agents}", { agents: namesOf(ids) }), advice, "", ...fixes);
 }

@@ -1,10 +1,10 @@
 // Who can hear what, who may pass what to whom, and what was shared.
 
 import { h } from "../dom.js";
-import { listed, moment, t } from "../language.js";
+import { moment, t } from "../language.js";
 import { model } from "../model.js";
 import { command } from "../server.js";
-import { layersOf, nameOf, quoted } from "../terms.js";
+import { layersOf, nameOf, namesOf, quoted } from "../terms.js";
 import {
   actions,
   avatar,
@@ -103,9 +103,8 @@ function picture(agent) {
   const alike = {};
   for (const flow of flowsTo(id)) (alike[[flow.allowed, flow.asked].join(" ")] ??= []).push(flow);
   const source = (flows) => {
-    const givers = flows.map((flow) => nameOf(flow.giver));
-    const few = givers.length > 3 ? [...givers.slice(0, 2), t("{count} more", { count: givers.length - 2 })] : givers;
-    const title = givers.length > 1 && flows.length === flowsTo(id).length ? t("Every other agent") : listed(few);
+    const givers = flows.map((flow) => flow.giver);
+    const title = givers.length > 1 && flows.length === flowsTo(id).length ? t("Every other agent") : namesOf(givers);
     return h(
       "button.source",
       { type: "button", key: flows[0].giver, class: look(flows[0]), onclick: () => editFlows(id) },
