@@ -7,6 +7,8 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import aiohttp
 import pytest
@@ -85,12 +87,17 @@ async def chromium(names=None):
     """It finds no host but by `names`, which has the address of each."""
     rules = [*(f"MAP {name} {address}" for name, address in (names or {}).items()), "MAP * ~NOTFOUND", "EXCLUDE 198.1*"]
     flags = ["--no-proxy-server", "--disable-quic", "--disable-gpu", f"--host-resolver-rules={', '.join(rules)}"]
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-        try:
-            yield browser
-        finally:
-            await browser.close()
+    with tempfile.TemporaryDirectory() as folder:
+        library = f"{folder}/steady_network.so"
+        source = Path(__file__).with_name("steady_network.c")
+        subprocess.run(["gcc", "-shared", "-fPIC", "-o", library, source], check=True)
+        async with async_playwright() as playwright:
+            env = os.environ | {"LD_PRELOAD": library}
+            browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags, env=env)
+            try:
+                yield browser
+            finally:
+                await browser.close()
 
 
 @contextlib.asynccontextmanager
